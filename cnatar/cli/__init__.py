@@ -1,0 +1,45 @@
+"""The `cnatar` command."""
+
+import os
+import sys
+
+import click
+
+from cnatar import __version__
+from cnatar.cli.commands import Commands
+from cnatar.errors import CnatarError, DocumentError, UsageError
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(__version__, message="cnatar %(version)s")
+def cli() -> None:
+    """Rank every sentence of a document by importance, with no training data."""
+
+
+def main() -> None:
+    """Run a command, and turn whatever stops it into one line and an exit status."""
+    sys.exit(run(sys.argv[1:]))
+
+
+def run(arguments: list[str]) -> int:
+    try:
+        return cli.main(arguments, prog_name="cnatar", standalone_mode=False) or 0
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        return 2
+    except click.ClickException as error:
+        return _fail(error.format_message(), error.exit_code)
+    except CnatarError as error:
+        return _fail(str(error), 2 if isinstance(error, UsageError) else 1 if isinstance(error, DocumentError) else 3)
+    except (click.Abort, KeyboardInterrupt):
+        return 130
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except OSError as error:
+        return _fail(f"{error.filename}: {error.strerror}" if error.filename else error.strerror or str(error), 3)
+
+
+def _fail(message: str, status: int) -> int:
+    click.echo(f"cnatar: {' '.join(message.split())}", err=True)
+    return status

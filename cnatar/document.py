@@ -1,0 +1,72 @@
+"""What a reader gives the pipeline: a text, and whatever structure its format recorded."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal, Self
+
+from cnatar.errors import Code, DocumentError
+
+MAX_CHARACTERS = 5_000_000
+
+Kind = Literal["prose", "heading", "item", "caption", "quote"]
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    """A paragraph, heading, list item, caption or quoted reply. No sentence crosses its edges."""
+
+    start: int
+    end: int
+    kind: Kind = "prose"
+
+
+@dataclass(frozen=True)
+class Document:
+    """A text to rank. Every offset counts characters of `text`."""
+
+    id: str
+    text: str
+    blocks: tuple[Block, ...] | None = None
+    """None for plain text, whose blocks are inferred from its lines."""
+    sentences: tuple[tuple[int, int], ...] | None = None
+    """The caller's own sentences, which are never split, joined or dropped."""
+    pages: tuple[tuple[int, int], ...] = ()
+    """(offset, page number from 1) wherever a page begins."""
+    times: tuple[tuple[int, float], ...] = ()
+    """(offset, seconds) wherever a caption cue begins."""
+    meta: Mapping[str, Any] = field(default_factory=dict)
+    """A row's other fields."""
+    notes: tuple[str, ...] = ()
+    """What the user should hear although the document could be read, such as pages without text."""
+
+    def __post_init__(self) -> None:
+        if len(self.text) > MAX_CHARACTERS:
+            raise DocumentError(
+                "too-large", f"{len(self.text):,} characters is over the limit of {MAX_CHARACTERS:,}; split the text"
+            )
+
+    @classmethod
+    def from_sentences(cls, id: str, sentences: Iterable[str], **fields: Any) -> Self:
+        """A document whose text is the given sentences, joined by newlines."""
+        sentences = list(sentences)
+        spans, start = [], 0
+        for sentence in sentences:
+            spans.append((start, start + len(sentence)))
+            start += len(sentence) + 1
+        return cls(id, "\n".join(sentences), sentences=tuple(spans), **fields)
+
+
+@dataclass(frozen=True)
+class Failure:
+    """A document that could not be read or ranked. It keeps its place in a stream of results."""
+
+    id: str
+    code: Code
+    error: str
+
+    @classmethod
+    def of(cls, id: str, error: DocumentError) -> Self:
+        return cls(id, error.code, error.message)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"id": self.id, "sentences": [], "code": self.code, "error": self.error}

@@ -1,0 +1,1 @@
+"""The steps of a ranking. Each is a function of typed values; `cnatar.pipeline` alone knows their order."""
