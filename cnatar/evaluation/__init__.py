@@ -1,0 +1,1 @@
+"""Score rankings against reference summaries and judges."""

@@ -1,0 +1,48 @@
+"""Intervals and paired tests, by a seeded bootstrap over documents. A NaN is a document without that score."""
+
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+RESAMPLES = 2000
+SEED = 0
+
+
+def interval(values: ArrayLike) -> tuple[float, float, float]:
+    """The mean, and the ends of its 95% interval. (documents >= 1,)"""
+    known = _known(values)
+    low, high = np.percentile(_resampled_means(known), [2.5, 97.5])
+    return float(known.mean()), float(low), float(high)
+
+
+def paired(values: ArrayLike, baseline: ArrayLike) -> tuple[float | None, float | None]:
+    """The mean difference, and how often one as large arises where there is none (two-sided).
+
+    Resampling cannot tell how much a single document varies, so it has no p.
+    """
+    differences = _known(np.subtract(values, baseline))
+    count = len(differences)
+    if count < 2:
+        return (float(differences[0]) if count else None), None
+    delta = differences.mean()
+    as_large = np.abs(_resampled_means(differences) - delta) >= abs(delta) - 1e-9
+    # However large the differences, all of them share a sign by chance once in 2^(count - 1) times.
+    return float(delta), max((1 + int(as_large.sum())) / (1 + RESAMPLES), 0.5 ** (count - 1))
+
+
+def _known(values: ArrayLike) -> NDArray[np.float64]:
+    array = np.asarray(values, dtype=np.float64)
+    return array[~np.isnan(array)]
+
+
+def _resampled_means(values: NDArray[np.float64]) -> NDArray[np.float64]:
+    return np.einsum("rd,d->r", _draws(len(values)), values) / len(values)
+
+
+@lru_cache(maxsize=2)
+def _draws(count: int) -> NDArray[np.uint8]:
+    """How often each resample holds each document. (RESAMPLES, count)"""
+    random = np.random.default_rng(SEED)
+    draws = (np.bincount(random.integers(count, size=count), minlength=count) for _ in range(RESAMPLES))
+    return np.array([draw.astype(np.uint8) for draw in draws])
