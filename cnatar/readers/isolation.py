@@ -1,0 +1,44 @@
+"""Running a native reader in another process, so that a crash or a hang costs one document."""
+
+import os
+from importlib import import_module
+
+from cnatar.child import Child, ChildDied
+from cnatar.document import Document
+from cnatar.errors import DocumentError
+
+SECONDS = 60.0
+SECONDS_A_MEGABYTE = 10.0
+MAX_MEMORY = 4 << 30
+
+_idle: list[Child] = []
+os.register_at_fork(after_in_child=_idle.clear)
+
+
+def read(module: str, data: bytes, name: str) -> Document:
+    """`module.read(data, name)`. A child serves one thread at a time, and is kept for the next document."""
+    child = _take()
+    try:
+        return child.call(_read, module, data, name, timeout=SECONDS + SECONDS_A_MEGABYTE * len(data) / 1e6)
+    except ChildDied as error:
+        raise DocumentError("crashed", f"the reader {error}; the file may be damaged") from error
+    finally:
+        _idle.append(child)
+
+
+def _take() -> Child:
+    try:
+        return _idle.pop()
+    except IndexError:
+        return Child(quiet=True, memory=MAX_MEMORY)
+
+
+def _read(module: str, data: bytes, name: str) -> Document:
+    try:
+        return import_module(module).read(data, name)
+    except DocumentError:
+        raise
+    except MemoryError:
+        raise DocumentError("too-large", f"reading it needs over {MAX_MEMORY >> 30} GB of memory; split it") from None
+    except Exception as error:
+        raise DocumentError("crashed", f"the reader failed with {type(error).__name__}: {error}") from None

@@ -1,0 +1,107 @@
+"""Opening an input: standard input, gzip, a look at its first bytes, and the limits on its size."""
+
+import codecs
+import gzip
+import io
+import sys
+import zlib
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from cnatar.document import MAX_CHARACTERS
+from cnatar.errors import DocumentError
+from cnatar.readers.text import binary, decode
+
+MAX_TEXT_BYTES = 64 << 20
+"""Of a text format, a row, or the XML of a docx, once uncompressed."""
+MAX_FILE_BYTES = 512 << 20
+"""Of a PDF or docx, which are mostly pictures."""
+
+_HEAD = 16 << 10
+_BLANK_LINES = 1 << 21  # Twice the rows of a spreadsheet.
+
+
+def open_path(path: str | Path) -> AbstractContextManager[BinaryIO]:
+    if path == "-":
+        return nullcontext(sys.stdin.buffer) if sys.stdin else io.BytesIO()
+    if "\0" in str(path):
+        raise DocumentError("unreadable", "a path cannot hold a NUL; for a list that NULs separate, give -0")
+    return open(path, "rb")
+
+
+@contextmanager
+def reading() -> Iterator[None]:
+    """Turn the system's and gzip's complaints into ours."""
+    try:
+        yield
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise DocumentError("unreadable", "the gzip data is damaged or cut short; fetch the file again") from error
+    except OSError as error:
+        raise DocumentError("unreadable", f"cannot be read: {error.strerror or error}") from error
+
+
+def unwrap(file: BinaryIO) -> tuple[BinaryIO, bytes]:
+    """The content, gunzipped if need be, and a copy of its first bytes. The file need not be seekable."""
+    stream, head = _peek(file)
+    return _peek(gzip.GzipFile(fileobj=stream)) if head.startswith(b"\x1f\x8b") else (stream, head)
+
+
+def read_all(stream: BinaryIO, format: str) -> bytes:
+    limit = MAX_FILE_BYTES if format in ("pdf", "docx") else MAX_TEXT_BYTES
+    data = io.BytesIO()
+    while chunk := stream.read(1 << 20):
+        if data.write(chunk) and data.tell() > limit:
+            raise too_large(limit)
+    return data.getvalue()
+
+
+def lines(stream: BinaryIO) -> Iterator[str]:
+    """Lines that end in \\n, however they were saved."""
+    stream, head = _peek(stream, 4)
+    if not (wide := wide_encoding(head)) and b"\0" in head:
+        raise binary()
+    # Latin-1 finds the line ends and keeps the bytes, since the first accent may come a million rows in.
+    text, blanks = io.TextIOWrapper(stream, wide or "latin-1", "replace"), 0
+    while line := text.readline(MAX_TEXT_BYTES):
+        blanks = blanks + 1 if line.isspace() else 0
+        if len(line) == MAX_TEXT_BYTES or blanks > _BLANK_LINES:
+            raise too_large(MAX_TEXT_BYTES)
+        yield line if wide or line.isascii() else decode(line.encode("latin-1"))
+
+
+def wide_encoding(head: bytes) -> str | None:
+    if head.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return "utf-32"
+    return "utf-16" if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else None
+
+
+def too_large(limit: int) -> DocumentError:
+    return DocumentError(
+        "too-large",
+        f"over the limit of {limit >> 20} MB uncompressed, or {MAX_CHARACTERS:,} characters of text; split it",
+    )
+
+
+def _peek(stream: Any, size: int = _HEAD) -> tuple[BinaryIO, bytes]:
+    head = b""
+    # A whole JSON line is enough to go on, and its writer may be waiting for our answer.
+    while len(head) < size and not (head.startswith(b"{") and b"\n" in head) and (chunk := stream.read1(_HEAD)):
+        head += chunk
+    return io.BufferedReader(_Replay(head, stream)), head
+
+
+class _Replay(io.RawIOBase):
+    """The bytes already taken from a stream, then the rest of it as it arrives."""
+
+    def __init__(self, head: bytes, rest: io.BufferedIOBase) -> None:
+        self._head, self._rest = io.BytesIO(head), rest
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        data = self._head.read(len(buffer)) or self._rest.read1(len(buffer))
+        buffer[: len(data)] = data
+        return len(data)
