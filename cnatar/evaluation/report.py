@@ -49,13 +49,17 @@ class Report:
         """Record a document's scores. A NaN is a score that is not defined for it."""
         self.documents.append((id, {key: value for key, value in scores.items() if not math.isnan(value)}))
 
+    def scored(self) -> list[Key]:
+        """Whatever any document has a score for, in the order added."""
+        return list(dict.fromkeys(key for _, scores in self.documents for key in scores))
+
     def values(self, key: Key) -> list[float]:
         """One score for each document, NaN where it has none."""
         return [scores.get(key, math.nan) for _, scores in self.documents]
 
     def results(self) -> list[Result]:
         results = []
-        for key in dict.fromkeys(key for _, scores in self.documents for key in scores):
+        for key in self.scored():
             values, baseline = self.values(key), self.baselines.get(key.system, key.system)
             difference: tuple[float | None, float | None] = None, None
             if baseline != key.system:

@@ -1,0 +1,152 @@
+"""`cnatar evaluate`."""
+
+import json
+import sys
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from cnatar.cli import options
+from cnatar.errors import UsageError
+from cnatar.settings import Settings
+
+Item = TypeVar("Item")
+_OUTPUT = click.Path(dir_okay=False, path_type=Path)
+
+
+@click.command()
+@click.option(
+    "--dataset",
+    required=True,
+    metavar="NAME|FILE",
+    help="summbank, summbank4, duc2002, cnndm, nyt, sample, or a JSONL file.",
+)
+@click.option(
+    "--data",
+    type=click.Path(exists=True, path_type=Path),
+    help="The set's folder or archive.  [default: under $CNATAR_DATA]",
+)
+@click.option("--limit", type=click.IntRange(1), metavar="N", help="Take only the first N documents.")
+@click.option(
+    "--system",
+    "names",
+    multiple=True,
+    metavar="NAME",
+    help="A preset, or cnr, lead, random, oracle, textrank, lexrank, pacsum, bes, ssr, judges, each-judge, combined "
+    "or best-judge. Repeatable.  [default: lead, the --preset, and any judges]",
+)
+@click.option("--predictions", multiple=True, metavar="NAME=FILE", help="Score your own system's output. Repeatable.")
+@click.option("--baseline", metavar="NAME", help="The system that the others are compared with.  [default: lead]")
+@click.option("--ablations", is_flag=True, help="Add the paper's seven ablations, and those of each preset scored.")
+@options.length
+@options.preset
+@options.method
+@click.option("--format", type=click.Choice(["table", "json"]), default="table", show_default=True)
+@click.option("--per-document", type=_OUTPUT, help="Write every document's scores, as JSONL.")
+@click.option("--plot", type=_OUTPUT, help="Draw score against length, as PNG, SVG or PDF.")
+@click.option("--export", type=_OUTPUT, help="Write the set as JSONL, with its sentences; by itself, score nothing.")
+@options.runtime
+def evaluate(
+    dataset: str,
+    data: Path | None,
+    limit: int | None,
+    names: Sequence[str],
+    predictions: Sequence[str],
+    baseline: str | None,
+    ablations: bool,
+    preset: str,
+    format: str,
+    per_document: Path | None,
+    plot: Path | None,
+    export: Path | None,
+    **values: Any,
+) -> int:
+    """Score rankings against reference summaries and judges.
+
+    The default lengths are the paper's: 5% to 90% for SummBank, 100 words for DUC-2002, and else four sentences.
+    """
+    from cnatar.evaluation import datasets, run
+    from cnatar.evaluation import plot as plotting
+    from cnatar.evaluation import predictions as predicted
+    from cnatar.evaluation.systems import Systems
+    from cnatar.ranking import Length
+
+    length, runtime = Length(**options.take(Length, values)), options.take_runtime(values)
+    files = dict(map(_named_file, predictions))
+    if len(files) < len(predictions):
+        raise UsageError("two --predictions have the same name")
+    _check_outputs([per_document, plot, export], [Path(dataset), data, *files.values()])
+    if plot:
+        plotting.check(plot)
+
+    loaded = datasets.load(dataset, data, limit=limit, offline=runtime.offline)
+    factory = Systems(preset, options.take(Settings, values), runtime, loaded.judges)
+    if export:
+        skipped = _export(run.export(loaded, factory.ranker(), _progress), export, loaded.notes)
+        if not (names or files or ablations or per_document or plot):
+            return int(skipped)
+    systems = factory.named(names or (["lead"] if files else factory.default()))
+    if baseline not in (None, *files, *(system.name for system in systems)) and not ablations:
+        systems = factory.named([str(baseline)]) + systems
+    systems = factory.with_ablations(systems) if ablations else systems
+    systems += [predicted.load(name, path, loaded) for name, path in files.items()]
+    lengths = () if length == Length() else (length,)
+    report = run.evaluate(loaded, systems, factory.ranker(), lengths=lengths, baseline=baseline, progress=_progress)
+    return _deliver(report, format, per_document, plot)
+
+
+def _deliver(report: Any, format: str, per_document: Path | None, plot: Path | None) -> int:
+    from cnatar.evaluation import plot as plotting
+    from cnatar.evaluation.table import table
+
+    click.echo(json.dumps(report.to_dict(), indent=1) + "\n" if format == "json" else table(report), nl=False)
+    if per_document:
+        _write_lines(report.per_document(), per_document)
+    if plot and report.documents:
+        plotting.save(report, plot)
+    return int(bool(report.skipped))
+
+
+def _export(items: Iterable[Any], path: Path, notes: Sequence[str]) -> bool:
+    """Whether any document was skipped."""
+    items = list(items)
+    records = [item for item in items if isinstance(item, dict)]
+    _write_lines(records, path)
+    for item in items:
+        if not isinstance(item, dict):
+            click.echo(f"cnatar: skipped {item.id!r}: {item.reason}", err=True)
+    click.echo(
+        " ".join([f"{path}: {len(records):,} written, {len(items) - len(records):,} skipped.", *notes]), err=True
+    )
+    return len(records) < len(items)
+
+
+def _write_lines(records: Iterable[dict[str, Any]], path: Path) -> None:
+    from cnatar.files import atomic
+
+    with atomic(path) as partial, partial.open("w", encoding="utf-8") as file:
+        file.writelines(json.dumps(record) + "\n" for record in records)
+
+
+def _named_file(argument: str) -> tuple[str, Path]:
+    name, _, path = argument.partition("=")
+    if not name or not path:
+        raise UsageError(f"--predictions is {argument!r}; give NAME=FILE")
+    return name, Path(path).expanduser()
+
+
+def _check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path | None]) -> None:
+    taken = {path.resolve() for path in inputs if path and path.exists()}
+    for path in filter(None, outputs):
+        if path.resolve() in taken:
+            raise UsageError(f"{path} is already an input or output of this run; write to another file")
+        taken.add(path.resolve())
+
+
+def _progress(items: Sequence[Item]) -> Iterable[Item]:
+    from rich.console import Console
+    from rich.progress import track
+
+    return track(items, "Documents", console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty())

@@ -1,0 +1,85 @@
+"""One document under evaluation. Whatever several systems need of it is computed once, when first asked for."""
+
+from collections.abc import Callable
+from functools import cached_property
+
+from cnatar.analysis import Analysis
+from cnatar.errors import DocumentError
+from cnatar.evaluation.cache import Cache
+from cnatar.evaluation.examples import Example, Summary, best_first, count_at, cut
+from cnatar.evaluation.measures import References, relative_utility
+from cnatar.pipeline import Ranker
+from cnatar.ranking import Length, Ranking
+from cnatar.stages.segment import split
+
+MEASURES = ("rouge1", "rouge2", "rougeL", "bleu1", "bleu2", "utility", "words")
+
+Summarizer = Callable[[Length], Summary | None]
+"""One system's summaries of one document. None where it has nothing to be scored on, as a judge who did not judge."""
+
+
+class Case:
+    def __init__(self, example: Example, parser: Ranker, cache: Cache) -> None:
+        self.example = example
+        self._parser, self._cache = parser, cache
+        self._embedded: dict[str, Analysis] = {}
+        self._references: dict[tuple[Length, int | None] | None, References] = {}
+
+    @cached_property
+    def parsed(self) -> Analysis:
+        return self._cache.parsed(self._parser, self.example.document)
+
+    @cached_property
+    def sentences(self) -> list[str]:
+        """The units that every system chooses from."""
+        document = self.example.document
+        if document.sentences is None:
+            sentences = [sentence.text for sentence in self.parsed.sentences]
+        else:
+            sentences = [" ".join(document.text[start:end].split()) for start, end in document.sentences]
+        if not any(map(str.isalnum, "".join(sentences))):
+            raise DocumentError("empty", "it has no words")
+        return sentences
+
+    def embedded(self, ranker: Ranker) -> Analysis:
+        if ranker.settings.similarity != "pairwise":  # The other similarities read the same vectors.
+            ranker = ranker.but(similarity="sentence")
+        if (key := ranker.fingerprint("embed")) not in self._embedded:
+            self._embedded[key] = self._cache.embedded(ranker, self.example.document)
+        return self._embedded[key]
+
+    def in_order(self, order: list[int], judge: int | None = None) -> Callable[[Length], Summary]:
+        """The summaries of a system that ranks the sentences in this order."""
+        return lambda length: Summary.of(self.sentences, cut(order, self.sentences, length), judge)
+
+    def of_ranking(self, ranking: Ranking) -> Summarizer:
+        """The summaries that `cnatar summarize` would print."""
+        return lambda length: Summary.of(self.sentences, (sentence.index for sentence in length.cut(ranking)))
+
+    def judges(self, without: int | None = None) -> list[tuple[float, ...]]:
+        return [row for judge, row in enumerate(self.example.judges) if judge != without]
+
+    def utilities(self, without: int | None = None) -> list[float]:
+        return [sum(column) for column in zip(*self.judges(without), strict=True)]
+
+    def references(self, length: Length, without: int | None = None) -> References:
+        """The written summaries, or else the judges' extracts of this length."""
+        key = None if self.example.references else (length, without)
+        if key not in self._references:
+            extracts = (self.in_order(best_first(row))(length).text for row in self.judges(without))
+            self._references[key] = References([by_line(text) for text in self.example.references] or list(extracts))
+        return self._references[key]
+
+    def score(self, summary: Summary, length: Length) -> dict[str, float]:
+        references, text = self.references(length, summary.judge), summary.text
+        utility = float("nan")
+        if self.example.judges and summary.chosen is not None:
+            count = count_at(length, len(self.sentences)) or max(len(summary.chosen), 1)
+            utility = relative_utility(summary.chosen, self.utilities(summary.judge), count)
+        rouge = references.rouge(text, 1), references.rouge(text, 2), references.rouge_lsum(text)
+        return dict(zip(MEASURES, (*rouge, *references.bleu(text), utility, float(len(text.split()))), strict=True))
+
+
+def by_line(text: str) -> str:
+    """A sentence a line, as summary-level ROUGE-L needs it."""
+    return "\n".join(sentence for line in text.splitlines() for sentence in split(line))

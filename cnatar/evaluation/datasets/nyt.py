@@ -1,0 +1,53 @@
+"""The New York Times Annotated Corpus: an article a file, in NITF XML."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from xml.etree.ElementTree import Element
+
+from cnatar.document import Document
+from cnatar.errors import DocumentError
+from cnatar.evaluation.datasets.tree import walk
+from cnatar.evaluation.examples import Example
+from cnatar.evaluation.report import Skipped
+
+LEAST_WORDS = 50
+
+_SIZE_MARK = re.compile(r"(?i)\([sml]\)$")
+_ILLUSTRATIONS = re.compile(r"(?i)((photo|graph|chart|map|table|drawing|diagram)s?\b[\s.,]*)*")
+
+
+def read(root: Path) -> Iterator[Example | Skipped]:
+    for file in walk(root):
+        if not file.name.endswith(".xml"):
+            continue
+        try:
+            if (tree := file.xml()).tag != "nitf":
+                continue
+            id = next((element.get("id-string") for element in tree.iter("doc-id")), None) or str(file.path)
+            if not (summary := _summary(tree)):
+                yield Skipped(id, "it has no reference: there is no abstract")
+            elif len(summary.split()) >= LEAST_WORDS:
+                yield Example(Document(id, _text(tree)), (summary,))
+        except DocumentError as error:
+            yield Skipped(str(file.path), error.message)
+
+
+def _summary(tree: Element) -> str:
+    parts = [part.strip() for paragraph in _paragraphs(tree, ".//abstract/p") for part in paragraph.split(";")]
+    parts = [_SIZE_MARK.sub("", part).strip() for part in parts]
+    return "\n".join(part for part in parts if not _ILLUSTRATIONS.fullmatch(part))
+
+
+def _text(tree: Element) -> str:
+    paragraphs = _paragraphs(tree, ".//block[@class='full_text']/p")
+    if len(paragraphs) > 1:
+        lead, rest = paragraphs[0], " ".join(paragraphs[1:])
+        # The lead is repeated as it is, or after "LEAD:" and perhaps cut short.
+        if lead == paragraphs[1] or (lead.startswith("LEAD:") and rest.startswith(lead[5:].strip()[:80])):
+            del paragraphs[0]
+    return "\n\n".join(paragraphs).removeprefix("LEAD:").strip()
+
+
+def _paragraphs(tree: Element, path: str) -> list[str]:
+    return list(filter(None, (" ".join("".join(element.itertext()).split()) for element in tree.iterfind(path))))

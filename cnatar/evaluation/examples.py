@@ -1,0 +1,69 @@
+"""A document with what it is scored against, and the summaries that are scored."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from cnatar.document import Document
+from cnatar.ranking import Length, count_for
+
+PERCENTAGES = (5, 10, 20, 30, 40, 50, 60, 70, 80, 90)
+"""SummBank's."""
+
+
+@dataclass(frozen=True, eq=False)
+class Example:
+    document: Document
+    references: tuple[str, ...] = ()
+    """Where there are none, the judges' extracts are the references."""
+    judges: tuple[tuple[float, ...], ...] = ()
+    """A row for each judge, with a utility for each of `document.sentences`."""
+
+    @property
+    def id(self) -> str:
+        return self.document.id
+
+
+@dataclass(frozen=True)
+class Summary:
+    text: str
+    """A sentence a line."""
+    chosen: Sequence[int] | None = None
+    """The indices of its sentences, if it is an extract."""
+    judge: int | None = None
+    """The judge who made it, and against whom it is therefore not scored."""
+
+    @classmethod
+    def of(cls, sentences: Sequence[str], chosen: Iterable[int], judge: int | None = None) -> "Summary":
+        chosen = sorted(chosen)
+        return cls("\n".join(sentences[index] for index in chosen), chosen, judge)
+
+
+def label(length: Length) -> str:
+    if length.percent is not None:
+        return f"{length.percent:g}%"
+    count, unit = (length.sentences, "sentence") if length.words is None else (length.words, "word")
+    return f"{count} {unit}{'' if count == 1 else 's'}"
+
+
+def count_at(length: Length, total: int) -> int | None:
+    """How many of `total` sentences this length keeps. None for a budget of words."""
+    if length.percent is not None:
+        return count_for(length.percent, total)
+    return None if length.sentences is None else min(length.sentences, total)
+
+
+def cut(order: Sequence[int], sentences: Sequence[str], length: Length) -> list[int]:
+    """The start of `order`. Under a budget of words, each sentence in turn that still fits."""
+    if length.words is None:
+        return list(order[: count_at(length, len(sentences))])
+    chosen, left = [], length.words
+    for index in order:
+        if (words := len(sentences[index].split())) <= left:
+            chosen.append(index)
+            left -= words
+    return chosen
+
+
+def best_first(scores: Iterable[float]) -> list[int]:
+    """Indices by falling score. Ties go to the earlier sentence."""
+    return [index for index, _ in sorted(enumerate(scores), key=lambda pair: -pair[1])]

@@ -1,0 +1,48 @@
+"""Score against length: a panel for each measure, and a line for each system."""
+
+from pathlib import Path
+
+from cnatar.errors import SetupError, UsageError
+from cnatar.evaluation.report import Report
+from cnatar.evaluation.table import TITLES
+from cnatar.files import atomic
+
+FORMATS = (".png", ".svg", ".pdf")
+
+
+def check(path: Path) -> None:
+    """Fail before the evaluation rather than after it."""
+    if path.suffix.lower() not in FORMATS:
+        raise UsageError(f"{path}: a plot's name ends in one of {', '.join(FORMATS)}")
+    try:
+        import matplotlib  # noqa: F401
+    except ImportError as error:
+        raise SetupError("--plot needs matplotlib; run: pip install 'cnatar[plot]'") from error
+
+
+def save(report: Report, path: Path) -> None:
+    from matplotlib import rc_context
+    from matplotlib.figure import Figure
+
+    results = [result for result in report.results() if result.measure != "words"]
+    systems, lengths, measures = (
+        list(dict.fromkeys(getattr(result, name) for result in results)) for name in ("system", "length", "measure")
+    )
+    places = {length: float(length.split()[0].rstrip("%")) for length in lengths}
+    unit = "% of the sentences" if lengths[0].endswith("%") else lengths[-1].split()[-1]
+    with rc_context({"text.parse_math": False, "axes.spines.top": False, "axes.spines.right": False}):
+        figure = Figure(figsize=(13, 7.5), layout="constrained")
+        lines = {}
+        for number, measure in enumerate(measures, 1):
+            axes = figure.add_subplot(2, 3, number, title=TITLES.get(measure, measure), xlabel=f"Length, {unit}")
+            for place, system in enumerate(systems):
+                points = [result for result in results if (result.system, result.measure) == (system, measure)]
+                x, colour = [places[point.length] for point in points], f"C{place % 10}"
+                style = ("o-", "s--", "^:")[place // 10 % 3]
+                [lines[system]] = axes.plot(x, [point.value for point in points], style, color=colour, markersize=4)
+                axes.vlines(x, [point.low for point in points], [point.high for point in points], colour, alpha=0.35)
+            axes.grid(alpha=0.2)
+        figure.legend(lines.values(), lines.keys(), loc="outside right upper", frameon=False)
+        figure.suptitle("\n".join([f"{report.dataset}: {len(report.documents):,} scored", *report.notes]))
+        with atomic(path) as partial:
+            figure.savefig(partial, format=path.suffix[1:].lower())
