@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal, Self
+from typing import Any, Literal, NoReturn, Self
 
 from cnatar.errors import Code, DocumentError
 
@@ -67,6 +67,9 @@ class Failure:
     @classmethod
     def of(cls, id: str, error: DocumentError) -> Self:
         return cls(id, error.code, error.message)
+
+    def throw(self) -> NoReturn:
+        raise DocumentError(self.code, f"{self.id}: {self.error}")
 
     def to_dict(self) -> dict[str, Any]:
         return {"id": self.id, "sentences": [], "code": self.code, "error": self.error}

@@ -51,6 +51,12 @@ class Settings:
             raise UsageError(f"there is no preset {preset!r}; choose from {', '.join(PRESETS)}")
         return PRESETS[preset].but(**changes)
 
+    def up_to(self, stage: str) -> dict[str, Any]:
+        """The settings that this stage and those before it read."""
+        names = [field.name for field in fields(self)]
+        end = {"parse": names.index("encoders"), "embed": names.index("delta")}.get(stage)
+        return {name: getattr(self, name) for name in names[1:end]}
+
     def but(self, **changes: Any) -> "Settings":
         if unknown := changes.keys() - {field.name for field in fields(self)}:
             raise UsageError(f"there is no setting {min(unknown)!r}")

@@ -7,6 +7,7 @@ import click
 
 from cnatar import __version__
 from cnatar.cli.commands import Commands
+from cnatar.cli.process import tune
 from cnatar.errors import CnatarError, DocumentError, UsageError
 
 
@@ -18,6 +19,7 @@ def cli() -> None:
 
 def main() -> None:
     """Run a command, and turn whatever stops it into one line and an exit status."""
+    tune()
     sys.exit(run(sys.argv[1:]))
 
 

@@ -1,0 +1,43 @@
+"""Word and sentence vectors from a pretrained encoder: OpenVINO on a CPU, torch on a GPU."""
+
+from cnatar import machine, store
+from cnatar.encoders.checkpoint import Checkpoint
+from cnatar.encoders.encoder import Backend, Encoder
+from cnatar.errors import UsageError
+from cnatar.once import once
+from cnatar.settings import Runtime
+
+__all__ = ["Encoder", "load", "precision"]
+
+
+def load(name: str, runtime: Runtime) -> Encoder:
+    """The encoder with this hub name or folder. The whole process shares it."""
+    store.hub_folder(name, runtime.offline)
+    return _load(name, machine.device(runtime), precision(runtime), runtime.threads or machine.cores())
+
+
+def precision(runtime: Runtime) -> str:
+    """The number format that the encoders will run in."""
+    if machine.device(runtime) == "cpu":
+        from cnatar.encoders import cpu
+
+        return cpu.precision(runtime.precision)
+    if runtime.precision == "int8":
+        raise UsageError("int8 runs on a CPU only; use --precision bfloat16 or --device cpu")
+    return "float16" if runtime.precision == "auto" else runtime.precision
+
+
+@once
+def _load(name: str, device: str, precision: str, threads: int) -> Encoder:
+    checkpoint = Checkpoint(store.hub_folder(name))
+    backend: Backend
+    if device == "cpu":
+        from cnatar.encoders.cpu import OpenVinoBackend
+
+        backend = OpenVinoBackend(name, precision, threads)
+    else:
+        from cnatar.encoders.gpu import TorchBackend
+        from cnatar.encoders.packed import PackedEncoder
+
+        backend = TorchBackend(PackedEncoder.load(checkpoint.folder), device, precision)
+    return Encoder(checkpoint, backend)

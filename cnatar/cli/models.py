@@ -1,0 +1,46 @@
+"""`cnatar models`."""
+
+from typing import Any
+
+import click
+
+from cnatar.cli import options
+from cnatar.settings import PRESETS, Runtime, Settings
+
+
+@click.group()
+def models() -> None:
+    """List or download the pretrained models."""
+
+
+@models.command("list")
+def list_models() -> None:
+    """Show each language's models, their licences, and whether they are here."""
+    from cnatar import languages, store
+
+    def show(role: str, name: str, row: dict[str, Any], present: object) -> None:
+        size = f"{row['megabytes']:,} MB" if row.get("megabytes") else ""
+        click.echo(f"{role:<15}{name:<61}{size:>9}  {row['licence']:<16}{'present' if present else 'absent'}")
+
+    manifest = languages.manifest()
+    for name, row in manifest["encoders"].items():
+        show("encoder", name, row, store.has_encoder(name))
+    for code, row in manifest["languages"].items():
+        show(f"{code} {row['name']}", row["pipeline"], row, store.find_pipeline(languages.row(code)))
+    click.echo(f"The cache is {store.cache_root()}", err=True)
+
+
+@models.command()
+@click.option("--preset", "presets", multiple=True, type=click.Choice(list(PRESETS)), help="[default: all]")
+@click.option("--language", "codes", multiple=True, metavar="CODE", help="[default: en]")
+@options.runtime
+def download(presets: tuple[str, ...], codes: tuple[str, ...], **values: Any) -> None:
+    """Fetch models and prepare them for this machine.
+
+    After this, ranking never touches the network. Both options may be repeated.
+    """
+    from cnatar.pipeline import Ranker
+
+    for code in codes or ["en"]:
+        for preset in presets or PRESETS:
+            Ranker(Settings.of(preset, language=code), Runtime(**values)).toolkit(code).download()

@@ -1,0 +1,10 @@
+"""OpenVINO, imported without its usage telemetry: where that package cannot be imported, it uses a silent stub."""
+
+import sys
+
+sys.modules.setdefault("openvino_telemetry", None)  # type: ignore[arg-type]
+
+import openvino
+import openvino.opset13
+
+__all__ = ["openvino"]

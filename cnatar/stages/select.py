@@ -1,0 +1,63 @@
+"""From scores and topics to the ranking."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from typing import TypeVar
+
+import numpy as np
+
+from cnatar.analysis import Analysis
+from cnatar.arrays import best_first
+from cnatar.ranking import RankedSentence, Ranking
+from cnatar.stages.cluster import sentence_space, spreads
+from cnatar.stages.quotas import Quotas, RoundRobin
+from cnatar.stages.reasons import keywords, ties
+
+Mark = TypeVar("Mark")
+
+
+def select(analysis: Analysis) -> Ranking:
+    selector = _selector(analysis)
+    repeats = np.flatnonzero(analysis.repeats)
+    order = [*selector.order().tolist(), *repeats[best_first(analysis.scores[repeats])].tolist()]
+    heaviest, tied = keywords(analysis), ties(analysis)
+    ranked = []
+    for rank, index in enumerate(order, start=1):
+        sentence = analysis.sentences[index]
+        document = analysis.documents[sentence.document]
+        ranked.append(
+            RankedSentence(
+                rank=rank,
+                index=index,
+                text=sentence.text,
+                start=sentence.start,
+                end=sentence.end,
+                paragraph=sentence.paragraph,
+                score=float(f"{analysis.scores[index]:.6g}"),
+                topic=int(analysis.topics[index]),
+                kind=sentence.kind,
+                page=_mark_at(document.pages, sentence.start),
+                time=_mark_at(document.times, sentence.start),
+                source=document.id if analysis.merged else None,
+                document=sentence.document,
+                keywords=heaviest[index],
+                ties=tied[index],
+            )
+        )
+    return Ranking(analysis.id, analysis.language, len(ranked), tuple(ranked), tuple(analysis.documents), selector)
+
+
+def _selector(analysis: Analysis) -> Quotas:
+    selection, distinct = analysis.settings.selection, np.flatnonzero(~analysis.repeats)
+    topic = analysis.topics[distinct]
+    shares = np.bincount(topic).astype(np.float64)
+    if selection == "spread":
+        shares = spreads(sentence_space(analysis)[distinct], topic)
+    elif selection != "size":
+        shares = np.full(len(shares), float(selection == "round-robin"))
+    kind = RoundRobin if selection == "round-robin" else Quotas
+    return kind(distinct, analysis.scores[distinct], analysis.lengths[distinct], topic, shares)
+
+
+def _mark_at(marks: Sequence[tuple[int, Mark]], offset: int) -> Mark | None:
+    return marks[max(0, bisect_right(marks, offset, key=lambda mark: mark[0]) - 1)][1] if marks else None

@@ -1,0 +1,48 @@
+"""Working on a few items of a stream at once, and giving the results in order."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TypeVar
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+def batches(items: Iterable[Item], size: Callable[[Item], int], least: int) -> Iterator[list[Item]]:
+    """Runs of items whose sizes reach `least`."""
+    batch: list[Item] = []
+    total = 0
+    for item in items:
+        batch.append(item)
+        if (total := total + size(item)) >= least:
+            yield batch
+            batch, total = [], 0
+    if batch:
+        yield batch
+
+
+def overlapped(
+    work: Callable[[Item], Result], items: Iterable[Item], *, threads: int, size: Callable[[Item], int], room: int
+) -> Iterator[Result]:
+    """`map`, with up to `threads` items under way as long as their sizes fit in `room`."""
+    pending: deque[tuple[Future[Result], int]] = deque()
+    pool = ThreadPoolExecutor(threads, "document")
+    try:
+        for item in items:
+            while pending and size(item) + sum(taken for _, taken in pending) > room:
+                yield pending.popleft()[0].result()
+            pending.append((pool.submit(work, item), size(item)))
+            while pending and (len(pending) >= threads or pending[0][0].done()):
+                yield pending.popleft()[0].result()
+        while pending:
+            yield pending.popleft()[0].result()
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
+def in_processes(work: Callable[[Item], Result], items: list[Item], processes: int) -> list[Result]:
+    """`map` in worker processes, which stay for the next call. Unlike multiprocessing's, they leave `__main__` alone."""
+    import joblib
+
+    return joblib.Parallel(processes, backend="loky")(map(joblib.delayed(work), items))

@@ -1,0 +1,113 @@
+"""The models that one language needs under some settings, each loaded when it is first used."""
+
+import threading
+from contextlib import suppress
+from dataclasses import dataclass
+from importlib import import_module
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from cnatar import encoders, languages, machine, store
+from cnatar.encoders.absent import NoEncoder
+from cnatar.errors import CnatarError, DocumentError
+from cnatar.once import once
+from cnatar.settings import Runtime, Settings
+
+if TYPE_CHECKING:
+    from cnatar.encoders.pairwise import PairScorer
+    from cnatar.stages.parse import Parser
+
+
+@dataclass(frozen=True)
+class Toolkit:
+    language: languages.Language
+    word_model: str | None
+    sentence_model: str | None
+    spacy_model: str | None
+    runtime: Runtime
+
+    @classmethod
+    def of(cls, code: str, settings: Settings, runtime: Runtime) -> "Toolkit":
+        language = languages.row(code)
+        if settings.encoders == "none":
+            return cls(language, None, None, settings.spacy_model, runtime)
+        usual = language.large if settings.encoders == "large" else language.small
+        words, sentences = settings.word_model or usual.words, settings.sentence_model or usual.sentences
+        return cls(language, words, sentences, settings.spacy_model, runtime)
+
+    @property
+    def encoder_names(self) -> list[str]:
+        return list(dict.fromkeys(name for name in (self.word_model, self.sentence_model) if name))
+
+    def parser(self) -> "Parser":
+        if not self.spacy_model:
+            self._require(store.find_pipeline(self.language) and not self.missing_packages())
+        return _parser(self.spacy_model or store.spacy_pipeline(self.language, self.runtime.offline))
+
+    def encoder(self, name: str) -> encoders.Encoder:
+        usual = (*vars(self.language.large).values(), *vars(self.language.small).values())
+        self._require(name not in usual or store.has_encoder(name))
+        return encoders.load(name, self.runtime)
+
+    def word_encoder(self) -> encoders.Encoder | NoEncoder:
+        return self.encoder(self.word_model) if self.word_model else NoEncoder()
+
+    def sentence_encoder(self) -> encoders.Encoder | NoEncoder:
+        return self.encoder(self.sentence_model) if self.sentence_model else NoEncoder()
+
+    def pair_scorer(self) -> "PairScorer":
+        return _pair_scorer(store.hub_folder(languages.PAIR_SCORER, self.runtime.offline), machine.device(self.runtime))
+
+    def warm(self) -> None:
+        self.parser()
+        for name in self.encoder_names:
+            self.encoder(name)
+
+    def download(self) -> None:
+        """Fetch and prepare everything, in any language."""
+        if not self.spacy_model:
+            store.spacy_pipeline(self.language, self.runtime.offline)
+        for name in self.encoder_names:
+            encoders.load(name, self.runtime)
+
+    def missing_packages(self) -> list[str]:
+        return [package.replace("_", "-") for package in self.language.needs if not find_spec(package)]
+
+    def _require(self, present: object) -> None:
+        """English arrives by itself. Another language is never fetched on a detector's word."""
+        if not present and self.language.code != "en":
+            preset = " --preset fast" if self.word_model == self.language.small.words else ""
+            install = f"pip install {' '.join(missing)} && " if (missing := self.missing_packages()) else ""
+            raise DocumentError(
+                "unsupported-language",
+                f"the text is {self.language.name}, whose models are not installed; "
+                f"run `{install}cnatar models download --language {self.language.code}{preset}`",
+            )
+
+
+@once
+def load_ahead(toolkit: Toolkit) -> None:
+    """Load the encoders that the cache holds on another thread, while this one imports spaCy and parses."""
+
+    def load() -> None:
+        with suppress(CnatarError):  # The stage that needs the model will say what is wrong.
+            for name in filter(store.has_encoder, toolkit.encoder_names):
+                toolkit.encoder(name).sentences(["Running once lays the weights out for the processor."])
+        import_module("sklearn.cluster")
+
+    threading.Thread(target=load, name="load-ahead").start()
+
+
+@once
+def _parser(pipeline: str | Path) -> "Parser":
+    from cnatar.stages.parse import Parser
+
+    return Parser.load(pipeline)
+
+
+@once
+def _pair_scorer(folder: Path, device: str) -> "PairScorer":
+    from cnatar.encoders.pairwise import PairScorer
+
+    return PairScorer(folder, device)
