@@ -30,3 +30,8 @@ def lay_out(blocks: Iterable[Marked]) -> tuple[str, tuple[Block, ...], tuple[tup
             parts.append("".join(text for text, _ in runs))
             spans.append(Block(start, end, kind))
     return "\n\n".join(parts), tuple(spans), tuple(marks)
+
+
+def is_prose_cell(text: str) -> bool:
+    """Tables hold data, which is left out, but they also lay out whole pages and hold sentences."""
+    return len(text.split()) >= 8 or (len(text.split()) >= 4 and text.rstrip().endswith((".", "?", "!")))

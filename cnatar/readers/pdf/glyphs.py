@@ -1,0 +1,128 @@
+"""From PDFium's characters to pieces of lines, each with its place, size and weight."""
+
+import ctypes
+import math
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+
+import pypdfium2 as pdfium
+from pypdfium2 import raw
+
+_GAP = 0.8  # In ems: wider than a space, narrower than the gutter between columns.
+_LINE_END_HYPHEN = "\x02\ufffe"  # PDFium's marks for it.
+_WORD = re.compile(rf"[^\s\0{_LINE_END_HYPHEN}]+[{_LINE_END_HYPHEN}]?|[{_LINE_END_HYPHEN}]")
+_BOLD = re.compile(rb"(?i)bold|black|heavy|demi|-medi|cmbx|sfbx|linlibertine\w?b|linbiolinum\w?b")
+_SPELLING = {
+    **dict.fromkeys(range(32)),
+    **dict.fromkeys(map(ord, _LINE_END_HYPHEN + "\u2010"), "-"),
+    **dict(zip(range(0xFB00, 0xFB07), ("ff", "fi", "fl", "ffi", "ffl", "st", "st"), strict=True)),
+    0xF0B7: "•",  # The Symbol font's bullet, which Word uses.
+    0xF0A7: "•",
+}
+
+
+@dataclass(slots=True)
+class Line:
+    """A word, a stretch of words or a whole line. Lengths are in points, and `y`, the baseline, grows downwards."""
+
+    text: str
+    left: float
+    right: float
+    y: float
+    size: float
+    bold: bool
+    page: int
+    height: float
+    """Of the page."""
+    column: int = 0
+    """Lines of a page that share it were set one under another."""
+    tabular: bool = False
+
+    def beside(self, other: "Line") -> bool:
+        """On the same line, allowing for a superscript."""
+        return abs(self.y - other.y) < 0.55 * max(self.size, other.size)
+
+
+def fragments(page: pdfium.PdfPage, number: int) -> list[Line]:
+    """Stretches of words with no wide gap. Text that runs another way than most, such as a watermark, is left out."""
+    by_angle: dict[int, list[Line]] = {}
+    for angle, word in _words(page, number):
+        by_angle.setdefault(angle, []).append(word)
+    groups: list[list[Line]] = []
+    for word in max(by_angle.values(), key=len, default=[]):
+        last = groups[-1][-1] if groups else None
+        if last and word.beside(last) and -0.5 < (word.left - last.right) / max(word.size, last.size) < _GAP:
+            groups[-1].append(word)
+        else:
+            groups.append([word])
+    return list(map(join, groups))
+
+
+def join(parts: list[Line]) -> Line:
+    """One line from its parts, left to right. It has the size and baseline that most of its characters have."""
+    size = body_size(parts)
+    text = parts[0].text
+    for before, part in zip(parts, parts[1:], strict=False):
+        text += part.text if -0.1 < (part.left - before.right) / size < 0.02 else " " + part.text
+    return replace(
+        next(part for part in parts if part.size == size),
+        text=text,
+        left=parts[0].left,
+        right=max(part.right for part in parts),
+        bold=all(part.bold for part in parts if any(map(str.isalpha, part.text))) and any(p.bold for p in parts),
+    )
+
+
+def rows(lines: Iterable[Line]) -> list[list[Line]]:
+    """Grouped by baseline: top to bottom, and each left to right."""
+    groups: list[list[Line]] = []
+    for line in sorted(lines, key=lambda line: line.y):
+        if groups and line.beside(groups[-1][0]):
+            groups[-1].append(line)
+        else:
+            groups.append([line])
+    return [sorted(group, key=lambda line: line.left) for group in groups]
+
+
+def body_size(lines: Iterable[Line]) -> float:
+    counts: Counter[float] = Counter()
+    for line in lines:
+        counts[line.size] += len(line.text)
+    return max(counts, key=counts.__getitem__, default=10.0)
+
+
+def _words(page: pdfium.PdfPage, number: int) -> Iterator[tuple[int, Line]]:
+    """Each word with its direction in degrees, placed as if the page were turned to read it."""
+    text_page = page.get_textpage()
+    handle = text_page.raw
+    # One at a time, since positions in PDFium's whole-page text drift from those of its characters.
+    codes = (raw.FPDFText_GetUnicode(handle, index) for index in range(text_page.count_chars()))
+    characters = "".join(chr(code) if code <= 0x10FFFF else "\ufffd" for code in codes)
+    left, bottom, right, top = page.get_bbox()
+    matrix, box, font = raw.FS_MATRIX(), raw.FS_RECTF(), ctypes.create_string_buffer(128)
+    x, y = ctypes.c_double(), ctypes.c_double()
+    for match in _WORD.finditer(characters):
+        first, last = match.start(), match.end() - 1
+        raw.FPDFText_GetMatrix(handle, first, matrix)
+        raw.FPDFText_GetCharOrigin(handle, first, x, y)
+        raw.FPDFText_GetLooseCharBox(handle, last, box)
+        raw.FPDFText_GetFontInfo(handle, first, font, len(font), None)
+        angle = math.atan2(matrix.b, matrix.a)
+        cos, sin = math.cos(angle), math.sin(angle)
+        upper = max(top * cos, bottom * cos) + max(-left * sin, -right * sin)
+        if text := match[0].translate(_SPELLING).encode("utf-16", "surrogatepass").decode("utf-16", "replace"):
+            yield (
+                round(math.degrees(angle) / 15) * 15 % 360,
+                Line(
+                    text,
+                    left=x.value * cos + y.value * sin,
+                    right=max(box.left * cos, box.right * cos) + max(box.top * sin, box.bottom * sin),
+                    y=upper - (y.value * cos - x.value * sin),
+                    size=round(abs(raw.FPDFText_GetFontSize(handle, first)) * math.hypot(matrix.c, matrix.d), 1) or 1.0,
+                    bold=bool(_BOLD.search(font.value)),
+                    page=number,
+                    height=abs((top - bottom) * cos) + abs((right - left) * sin),
+                ),
+            )

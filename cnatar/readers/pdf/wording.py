@@ -1,0 +1,44 @@
+"""Joining a paragraph's lines, and the words that were broken at their ends."""
+
+import re
+
+from cnatar.readers.pdf.glyphs import Line
+
+_SOFT_HYPHEN = "\xad"
+_BROKEN = re.compile(rf"([^\W\d_]+)[-{_SOFT_HYPHEN}]$")
+_WORD = re.compile(r"[^\W\d_]+")
+# Words that open compounds, and the few endings with which they make one word instead.
+_COMPOUNDING = frozenset("long short high low well self half full open first second third two three large small".split())
+_SUFFIXES = frozenset("er ers est ed ing ings ly ness ish way ways ary light lights cut cuts hand".split())
+
+
+class Joiner:
+    """The document is its own dictionary: it shows whether "long-" and "term" make "long-term" or "longterm"."""
+
+    def __init__(self, lines: list[Line]) -> None:
+        text = "\n".join(line.text for line in lines).lower()
+        self._compounds = set(re.findall(r"(?<!\w)(?=(\w+-\w+))", text))
+        self._words = set(_WORD.findall(re.sub(rf"(?<!\w)\w+[-{_SOFT_HYPHEN}]\n\w+", " ", text)))
+
+    def runs(self, lines: list[Line]) -> list[tuple[str, int]]:
+        """Each line, ended so that the next can follow it directly, with its page."""
+        texts = [self._ended(line.text, after.text) for line, after in zip(lines, lines[1:], strict=False)]
+        texts.append(lines[-1].text)
+        return [(text.replace(_SOFT_HYPHEN, ""), line.page) for text, line in zip(texts, lines, strict=True)]
+
+    def _ended(self, text: str, following: str) -> str:
+        head, tail = _BROKEN.search(text[-60:]), _WORD.match(following)
+        if head and tail and tail[0] in ("and", "or") and head[1].lower() + tail[0] not in self._words:
+            return text + " " if tail[0] == "and" or head[1].lower() in self._words else text[:-1]  # "pre- and post-"
+        if head and tail and not self._is_compound(head[1], tail[0]):
+            return text[:-1]
+        return text if re.search(r"\S[-–—/]$", text[-2:]) else text + " "
+
+    def _is_compound(self, head: str, tail: str) -> bool:
+        left, right = head.lower(), tail.lower()
+        if left + right in self._words:
+            return False
+        if f"{left}-{right}" in self._compounds or head.isupper() != tail[0].isupper():
+            return not (len(head) == 1 and tail.isupper())
+        whole_words = min(len(left), len(right)) > 3 and left in self._words and right in self._words
+        return right not in _SUFFIXES and (left in _COMPOUNDING or whole_words)
