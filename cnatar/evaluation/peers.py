@@ -23,7 +23,7 @@ def pacsum(case: Case, ranker: Ranker) -> Summarizer:
 
 
 def directed_centrality(vectors: Floats) -> Floats:
-    """Likeness to later sentences counts for a sentence, and to earlier ones against it. (sentences, d) -> (sentences,)"""
+    """Likeness to later sentences counts for one, and to earlier ones against it. (sentences, d) -> (sentences,)"""
     similarity = vectors @ vectors.T
     pairs = similarity[np.triu_indices(len(vectors), 1)]
     threshold = pairs.min() + PACSUM_THRESHOLD * np.ptp(pairs) if len(pairs) else 0

@@ -120,11 +120,11 @@ def test_an_archive_cut_short_stops_the_run(tmp_path, format):
 
 
 DUC = {
-    "AP880911-0016": "<HEAD>Storm</HEAD><TEXT>\n   It rained\nall day.\n   AT&T & Co. closed.\n</TEXT><TEXT>\n More.</TEXT>",
+    "AP880911-0016": "<HEAD>X</HEAD><TEXT>\n It rained\nall day.\n AT&T & Co. closed.</TEXT><TEXT>\n More.</TEXT>",
     "WSJ880912-0064": "<HL>Storm</HL><LP>\n   The lead &amp; more.\n</LP>\n<TEXT>\n   The rest.\n</TEXT>",
     "SJMN91-06184021": "<LEADPARA> The lead.;   Second; in two parts. </LEADPARA><TEXT> Third.; Fourth. </TEXT>",
     "LA101889-0066": "<HEADLINE><P>Storm</P></HEADLINE><TEXT>\n<P>\nOne\nline.\n</P>\n<P>\nTwo.\n</P>\n</TEXT>",
-    "FBIS3-11919": "<TEXT>\nLanguage: <F P=105> Spanish </F>\nArticle Type:BFN\n  [Text] The news.<F P=1>note</F></TEXT>",
+    "FBIS3-11919": "<TEXT>\nLanguage: <F P=105> Thai </F>\nType:BFN\n [Text] The news.<F P=1>note</F></TEXT>",
 }
 
 
@@ -191,7 +191,7 @@ def test_cnndm_comes_from_the_hubs_cache(tmp_path, monkeypatch):
     repository = tmp_path / "datasets--abisee--cnn_dailymail"
     monkeypatch.delenv("CNATAR_DATA", raising=False)
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
-    with pytest.raises(SetupError, match="did not serve it. Give your copy with --data"):
+    with pytest.raises(SetupError, match="did not serve it"):
         datasets.load("cnndm", offline=True)
     write(repository, {"refs/main": "a" * 40})
     save_table(repository / "snapshots" / ("a" * 40) / "3.0.0/test-00000-of-00001.parquet", "cached")

@@ -12,7 +12,7 @@ from cnatar.evaluation.datasets.tree import walk
 from cnatar.evaluation.examples import Example
 from cnatar.evaluation.report import Skipped
 
-_NAMED_AS_DOCUMENT = re.compile(r"(ap|wsj|sjmn|la|fbis|ft)\d+-\d+")
+_DOCUMENT_PATH = re.compile(r"(?i)(^|/)((ap|wsj|sjmn|la|fbis|ft)\d+-\d+|docs/d\d+[a-z]*/[^./][^/]*)(\.gz)?$")
 _TAG = re.compile(r"</?[A-Za-z][^<>]*>")
 _PARAGRAPH = re.compile(r"(?i)</?P>|\n\s")  # AP and WSJ indent.
 _SJMN_PARAGRAPH = re.compile(r"(?<=[.?!\"')]);|;(?=\s\s|\s*\Z)")  # A semicolon within a sentence stays.
@@ -27,9 +27,8 @@ def read(root: Path) -> Iterator[Example | Skipped]:
                 for id, summary in _summaries(file.text()):
                     if summary and summary not in references[id]:
                         references[id].append(summary)
-            elif _NAMED_AS_DOCUMENT.fullmatch(file.name) or file.path.parent.parent.name.lower() == "docs":
-                if not file.name.startswith("."):
-                    texts.setdefault(*_document(file.text()))  # Some documents are in two sets.
+            elif _DOCUMENT_PATH.search(str(file.path)):
+                texts.setdefault(*_document(file.text()))  # Some documents are in two sets.
         except DocumentError as error:
             yield Skipped(str(file.path), error.message)
     for id in sorted(references.keys() - texts.keys()):
@@ -54,7 +53,7 @@ def _document(sgml: str) -> tuple[str, str]:
     id = next((number.strip() for _, number in _elements(sgml, "DOCNO")), None)
     if not id:
         raise DocumentError("unreadable", "malformed SGML: there is no <DOCNO>")
-    paragraphs = []
+    paragraphs: list[str] = []
     for _, body in _elements(sgml, "LP|LEADPARA|TEXT"):
         if id.startswith("FBIS"):  # Notes on the language and the kind of article come first.
             body = re.sub(r"(?i)<F\b[^<>]*>[^<]*</F>", "", body.split("[Text]", 1)[-1])

@@ -60,7 +60,8 @@ def _example(id: str, row: rows.Row) -> Example:
 
 def located(id: str, text: str, sentences: list[str]) -> Document:
     """The sentences, with whatever stands between them in `text`, so that its paragraphs survive."""
-    pieces, spans, size, cursor = [], [], 0, 0
+    pieces: list[str] = []
+    spans, size, cursor = [], 0, 0
     for sentence in sentences:
         start = text.find(sentence, cursor, cursor + len(sentence) + _FARTHEST)
         gap = text[cursor:start] if start >= 0 else "\n" if pieces else ""

@@ -1,5 +1,6 @@
 "use strict";
 const $ = (id) => document.getElementById(id);
+const create = (tag, properties) => Object.assign(document.createElement(tag), properties);
 const number = (value) => value.toLocaleString("en");
 const plural = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 const slider = $("slider"), map = $("map"), why = $("why");
@@ -43,11 +44,11 @@ function foldedRuns() {
   return runs;
 }
 
-/** A closed fold trails the text before it, so that it takes no line of its own. */
+/** A fold trails the text before it, so that it takes no line of its own. */
 function placeFold(button, run) {
   const [first] = run, before = sentences[first.place - 1];
   const trails = before && !first.startsSource && !before.block.matches("h1, .heading");
-  if (!button.isConnected) trails ? before.element.after(" ", button) : first.element.before(button);
+  if (!button.isConnected) trails ? before.element.after(button.parentElement) : first.element.before(button.parentElement);
   const label = first.opened ? "−" : `+${number(run.length)}`;
   if (button.dataset.label === label) return;
   button.dataset.label = label;
@@ -55,13 +56,8 @@ function placeFold(button, run) {
   button.ariaExpanded = first.opened;
 }
 
-function removeFold(button) {
-  if (button.previousSibling?.nodeValue === " ") button.previousSibling.remove();
-  button.remove();
-}
-
 function newFold(first) {
-  const button = Object.assign(document.createElement("button"), { className: "fold" });
+  const button = create("span", { className: "gap" }).appendChild(create("button", { className: "fold" }));
   button.onclick = () => setOpened(folds.get(first).run, !first.opened);
   return button;
 }
@@ -71,11 +67,11 @@ function render() {
   markKept();
   const old = folds;
   folds = new Map(foldedRuns().map((run) => [run[0], { run, button: old.get(run[0])?.button ?? newFold(run[0]) }]));
-  for (const [first, { button }] of old) if (!folds.has(first)) removeFold(button);
+  for (const [first, { button }] of old) if (!folds.has(first)) button.parentElement.remove();
   for (const { button, run } of folds.values()) placeFold(button, run);
 
   visible = sentences.filter((sentence) => sentence.kept || sentence.opened);
-  const used = new Set([...visible.map((s) => s.block), ...[...folds.values()].map((f) => f.button.parentElement)]);
+  const used = new Set([...visible.map((s) => s.block), ...[...folds.values()].map((f) => f.button.closest(".gap").parentElement)]);
   for (const block of blocks) block.toggleAttribute("hidden", !used.has(block));
   for (const { element, kept, opened, inLayer } of sentences) {
     element.toggleAttribute("hidden", !kept && !opened);
@@ -86,8 +82,8 @@ function render() {
 
   const layer = sentences.filter((sentence) => sentence.inLayer);
   const words = plural(layer.reduce((sum, sentence) => sum + sentence.length, 0), "word");
-  const count = Object.assign(document.createElement("b"), { textContent: number(layer.length) });
-  $("amount").replaceChildren(count, ` of ${number(sentences.length)} · ${words}`);
+  $("count").textContent = number(layer.length);
+  $("words").textContent = words;
   slider.ariaValueText = `${plural(layer.length, "sentence")}, ${words}`;
   drawMap();
 }
@@ -158,7 +154,7 @@ function explain(sentence) {
   $("why-rank").textContent = `Rank ${number(sentence.rank)} of ${number(sentences.length)}`;
   const weight = `${(sentence.score * sentences.length).toFixed(1)}× the mean score`;
   $("why-facts").textContent = place ? `${weight} · ${place}` : weight;
-  fill($("why-words"), words.split(" ").filter(Boolean).map((textContent) => Object.assign(document.createElement("span"), { textContent })));
+  fill($("why-words"), words.split(" ").filter(Boolean).map((textContent) => create("span", { textContent })));
   fill($("why-ties"), tied.map(tieButton));
 }
 
@@ -168,7 +164,7 @@ function fill(element, children) {
 }
 
 function tieButton(element) {
-  const button = document.createElement("button"), text = element.textContent;
+  const button = create("button"), text = element.textContent;
   button.textContent = text.length > 110 ? `${text.slice(0, 100).replace(/\s\S*$/, "")} …` : text;
   Object.assign(button.dataset, { rank: element.dataset.rank, topic: element.dataset.topic });
   button.onclick = () => ask(byElement.get(element));
