@@ -24,21 +24,23 @@ def save(report: Report, path: Path) -> None:
     from matplotlib import rc_context
     from matplotlib.figure import Figure
 
-    results = [result for result in report.results() if result.measure != "words"]
+    results = report.results()
+    words = {result.system: result.value for result in results if result.measure == "words"}
+    results = [result for result in results if result.measure != "words"]
     systems, lengths, measures = (
         list(dict.fromkeys(getattr(result, name) for result in results)) for name in ("system", "length", "measure")
     )
-    places = {length: float(length.split()[0].rstrip("%")) for length in lengths}
-    unit = "% of the sentences" if lengths[0].endswith("%") else lengths[-1].split()[-1]
+    several = len(lengths) > 1  # They are then percentages. At one length, the systems still differ in words.
+    label = "% of the sentences" if several else f"Words in a summary, at {lengths[0]}"
     with rc_context({"text.parse_math": False, "axes.spines.top": False, "axes.spines.right": False}):
-        figure = Figure(figsize=(13, 7.5), layout="constrained")
+        figure = Figure(figsize=(13, 8), layout="constrained")
         lines = {}
         for number, measure in enumerate(measures, 1):
-            axes = figure.add_subplot(2, 3, number, title=TITLES.get(measure, measure), xlabel=f"Length, {unit}")
+            axes = figure.add_subplot(2, 3, number, title=TITLES.get(measure, measure), xlabel=label)
             for place, system in enumerate(systems):
                 points = [result for result in results if (result.system, result.measure) == (system, measure)]
-                x, colour = [places[point.length] for point in points], f"C{place % 10}"
-                style = ("o-", "s--", "^:")[place // 10 % 3]
+                x = [float(point.length.removesuffix("%")) if several else words[system] for point in points]
+                colour, style = f"C{place % 10}", ("o-", "s--", "^:")[place // 10 % 3]
                 [lines[system]] = axes.plot(x, [point.value for point in points], style, color=colour, markersize=4)
                 axes.vlines(x, [point.low for point in points], [point.high for point in points], colour, alpha=0.35)
             axes.grid(alpha=0.2)

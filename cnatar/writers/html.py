@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -56,6 +57,7 @@ def page(ranking: Ranking, shown: Ranking | None = None, *, home: str | None = N
         words=sum(len(sentence.text.split()) for sentence in sentences),
         topics=_topics(sentences),
         home=home,
+        marker=_marker,
     )
 
 
@@ -72,13 +74,20 @@ def render(template: str, *, script: str | None = None, **values: Any) -> str:
     return text.encode(errors="replace").decode()  # A file's name may hold bytes that are no characters.
 
 
+def _marker(ranking: Ranking, item: RankedSentence) -> str:
+    """A list item's number, which is no part of its sentence, or else a bullet."""
+    before = ranking.documents[item.document].text[max(item.start - 12, 0) : item.start]
+    return number[1] if (number := re.search(r"(?:^|\n)[ \t]*(\(?\w{1,4}[.)])[ \t]+\Z", before)) else "•"
+
+
 def _topics(sentences: Sequence[RankedSentence]) -> dict[int, list[str]]:
     """Each topic, best first, with the heavy words that most set it apart."""
     weights: dict[int, dict[str, float]] = defaultdict(lambda: defaultdict(float))
     for sentence in sorted(sentences, key=attrgetter("rank")):
         words = weights[sentence.topic]
         for place, word in enumerate(sentence.keywords):
-            words[word] += sentence.score / (place + 2)
+            if len(word.encode()) > 1 and any(map(str.isalpha, word)):
+                words[word] += sentence.score / (place + 2)
     spread = Counter(word for words in weights.values() for word in words)
     return {
         topic: sorted(words, key=lambda word: -words[word] / spread[word])[:_TOPIC_WORDS]

@@ -106,6 +106,11 @@ def test_an_exported_set_scores_as_the_original(evaluate, cli, tmp_path):
     )
 
 
+def test_a_set_can_be_exported_to_a_pipe(cli, save):
+    record = json.loads(cli("evaluate", "--dataset", save(OWLS), "--export", "-").out)
+    assert record == OWLS | {"sentences": ["Owls hunt mice.", "Mice hide."]}
+
+
 def test_predictions_come_as_our_records_as_indices_or_as_text(evaluate, cli, save, tmp_path):
     cli("evaluate", "--dataset", save(FERRY, OWLS), "--export", exported := tmp_path / "export.jsonl")
     cli("rank", exported, "--preset", "fast", "--order", "document", "--format", "jsonl", "-o", tmp_path / "ours")

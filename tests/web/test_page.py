@@ -102,6 +102,18 @@ def test_a_heading_stays_over_what_is_shown_of_its_section(show):
     assert (page.title(), visible(page)) == ("Sentence 0.", [0, 3, 4])
 
 
+def test_list_items_keep_their_numbers(fast):
+    page = html.page(
+        fast.rank("Bring these.\n\n9. A ticket for the ferry.\n10. A coat.\n\nAnd these.\n\n- Boots.\n- A map.")
+    )
+    assert [item["data-marker"] for item in BeautifulSoup(page, "html.parser").select(".item")] == [
+        "9.",
+        "10.",
+        "•",
+        "•",
+    ]
+
+
 def test_a_merged_page_names_each_source_and_folds_within_it(show):
     ranking = ranking_of([1, 2, 3, 4], document=[0, 0, 1, 1], source=["a.txt"] * 2 + ["b.txt"] * 2, paragraph=[0] * 4)
     page = show(html.page(ranking, ranking.top(1)))

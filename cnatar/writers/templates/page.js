@@ -47,7 +47,7 @@ function foldedRuns() {
 /** A fold trails the text before it, so that it takes no line of its own. */
 function placeFold(button, run) {
   const [first] = run, before = sentences[first.place - 1];
-  const trails = before && !first.startsSource && !before.block.matches("h1, .heading");
+  const trails = before && !first.startsSource && before.block.tagName !== "H1";
   if (!button.isConnected) trails ? before.element.after(button.parentElement) : first.element.before(button.parentElement);
   const label = first.opened ? "−" : `+${number(run.length)}`;
   if (button.dataset.label === label) return;
