@@ -1,0 +1,1 @@
+"""Many documents: finding them, ranking them in this process or in others, and resuming a run."""

@@ -10,6 +10,7 @@ from bs4.dammit import EncodingDetector
 from lxml import etree
 from lxml.html import HTMLParser
 from trafilatura.settings import DEFAULT_CONFIG
+from trafilatura.xpaths import BODY_XPATH
 
 from cnatar.document import MAX_CHARACTERS, Document, Kind
 from cnatar.readers.blocks import assemble, is_prose_cell
@@ -39,6 +40,10 @@ def read(data: bytes, name: str) -> Document:
         element.clear(keep_tail=True)
     if len(everything := " ".join(page.text_content().split())) > MAX_CHARACTERS:
         return Document(name, everything)  # Refuses it before the slow extraction.
+    if (body := page.find("body")) is not None and not any(find(page) for find in BODY_XPATH):
+        # Where nothing marks the article, trafilatura would gather the paragraphs and lose the headings and lists.
+        body.tag = "article"
+        etree.SubElement(page, "body").append(body)
     article: Any = trafilatura.bare_extraction(page, include_comments=False, config=_CONFIG)
     return assemble(name, _blocks(article.body, "prose") if article else [])
 

@@ -97,7 +97,9 @@ def _loads(text: str, line: int) -> Any:
 
 
 def _checked(value: Any, place: str) -> Row | DocumentError:
-    return value if isinstance(value, dict | DocumentError) else DocumentError("unreadable", f"{place} is no JSON object")
+    return (
+        value if isinstance(value, dict | DocumentError) else DocumentError("unreadable", f"{place} is no JSON object")
+    )
 
 
 def _encodable(text: str) -> str:

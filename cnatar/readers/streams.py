@@ -5,8 +5,8 @@ import gzip
 import io
 import sys
 import zlib
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -25,7 +25,10 @@ _BLANK_LINES = 1 << 21  # Twice the rows of a spreadsheet.
 
 def open_path(path: str | Path) -> AbstractContextManager[BinaryIO]:
     if path == "-":
-        return nullcontext(sys.stdin.buffer) if sys.stdin else io.BytesIO()
+        if not sys.stdin:
+            return io.BytesIO()
+        # Python aborts at exit if a thread is still waiting inside the buffer of sys.stdin, so go beneath it.
+        return io.BufferedReader(_Replay(b"", getattr(sys.stdin.buffer, "raw", sys.stdin.buffer).read))
     if "\0" in str(path):
         raise DocumentError("unreadable", "a path cannot hold a NUL; for a list that NULs separate, give -0")
     return open(path, "rb")
@@ -39,13 +42,17 @@ def reading() -> Iterator[None]:
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise DocumentError("unreadable", "the gzip data is damaged or cut short; fetch the file again") from error
     except OSError as error:
-        raise DocumentError("unreadable", f"cannot be read: {error.strerror or error}") from error
+        raise unreadable(error) from error
 
 
-def unwrap(file: BinaryIO) -> tuple[BinaryIO, bytes]:
+def unreadable(error: OSError) -> DocumentError:
+    return DocumentError("unreadable", f"cannot be read: {error.strerror or error}")
+
+
+def unwrap(file: BinaryIO, size: int = _HEAD) -> tuple[io.BufferedReader, bytes]:
     """The content, gunzipped if need be, and a copy of its first bytes. The file need not be seekable."""
-    stream, head = _peek(file)
-    return _peek(gzip.GzipFile(fileobj=stream)) if head.startswith(b"\x1f\x8b") else (stream, head)
+    stream, head = _peek(file, size)
+    return _peek(gzip.GzipFile(fileobj=stream), size) if head.startswith(b"\x1f\x8b") else (stream, head)
 
 
 def read_all(stream: BinaryIO, format: str) -> bytes:
@@ -84,24 +91,24 @@ def too_large(limit: int) -> DocumentError:
     )
 
 
-def _peek(stream: Any, size: int = _HEAD) -> tuple[BinaryIO, bytes]:
+def _peek(stream: Any, size: int) -> tuple[io.BufferedReader, bytes]:
     head = b""
     # A whole JSON line is enough to go on, and its writer may be waiting for our answer.
     while len(head) < size and not (head.startswith(b"{") and b"\n" in head) and (chunk := stream.read1(_HEAD)):
         head += chunk
-    return io.BufferedReader(_Replay(head, stream)), head
+    return io.BufferedReader(_Replay(head, stream.read1)), head
 
 
 class _Replay(io.RawIOBase):
     """The bytes already taken from a stream, then the rest of it as it arrives."""
 
-    def __init__(self, head: bytes, rest: io.BufferedIOBase) -> None:
+    def __init__(self, head: bytes, rest: Callable[[int], bytes]) -> None:
         self._head, self._rest = io.BytesIO(head), rest
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
-        data = self._head.read(len(buffer)) or self._rest.read1(len(buffer))
+        data = self._head.read(len(buffer)) or self._rest(len(buffer))
         buffer[: len(data)] = data
         return len(data)

@@ -6,6 +6,8 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import pairwise
 
 import pypdfium2 as pdfium
 from pypdfium2 import raw
@@ -13,7 +15,11 @@ from pypdfium2 import raw
 _GAP = 0.8  # In ems: wider than a space, narrower than the gutter between columns.
 _LINE_END_HYPHEN = "\x02\ufffe"  # PDFium's marks for it.
 _WORD = re.compile(rf"[^\s\0{_LINE_END_HYPHEN}]+[{_LINE_END_HYPHEN}]?|[{_LINE_END_HYPHEN}]")
-_BOLD = re.compile(rb"(?i)bold|black|heavy|demi|-medi|cmbx|sfbx|linlibertine\w?b|linbiolinum\w?b")
+_FACES = re.compile(
+    r"(?i)(?P<code>courier|mono|nimbusmon|consol|menlo|cmtt|sftt|txtt)"
+    r"|(?P<bold>bold|black|heavy|demi|-medi|cmbx|sfbx|lin(libertine|biolinum)\w?b)"
+)
+_FOOTNOTED = re.compile(r"(.*(?:[a-z]{3}|[^\d][.,;:)”]))\d{1,3}([.,;:]?)")
 _SPELLING = {
     **dict.fromkeys(range(32)),
     **dict.fromkeys(map(ord, _LINE_END_HYPHEN + "\u2010"), "-"),
@@ -32,7 +38,8 @@ class Line:
     right: float
     y: float
     size: float
-    bold: bool
+    face: str | None
+    """Is "bold" or "code", if all of it is."""
     page: int
     height: float
     """Of the page."""
@@ -63,15 +70,17 @@ def fragments(page: pdfium.PdfPage, number: int) -> list[Line]:
 def join(parts: list[Line]) -> Line:
     """One line from its parts, left to right. It has the size and baseline that most of its characters have."""
     size = body_size(parts)
+    faces = {part.face for part in parts if any(map(str.isalpha, part.text))}
     text = parts[0].text
-    for before, part in zip(parts, parts[1:], strict=False):
-        text += part.text if -0.1 < (part.left - before.right) / size < 0.02 else " " + part.text
+    for before, part in pairwise(parts):
+        touches = -0.1 < (part.left - before.right) / size < (0.15 if part.text[0] in ".,;:)" else 0.02)
+        text += part.text if touches else " " + part.text
     return replace(
         next(part for part in parts if part.size == size),
         text=text,
         left=parts[0].left,
         right=max(part.right for part in parts),
-        bold=all(part.bold for part in parts if any(map(str.isalpha, part.text))) and any(p.bold for p in parts),
+        face=faces.pop() if len(faces) == 1 else None,
     )
 
 
@@ -93,6 +102,12 @@ def body_size(lines: Iterable[Line]) -> float:
     return max(counts, key=counts.__getitem__, default=10.0)
 
 
+@lru_cache(maxsize=256)
+def _face(font: bytes) -> str | None:
+    match = _FACES.search(font.decode("latin-1"))
+    return match.lastgroup if match else None
+
+
 def _words(page: pdfium.PdfPage, number: int) -> Iterator[tuple[int, Line]]:
     """Each word with its direction in degrees, placed as if the page were turned to read it."""
     text_page = page.get_textpage()
@@ -112,7 +127,12 @@ def _words(page: pdfium.PdfPage, number: int) -> Iterator[tuple[int, Line]]:
         angle = math.atan2(matrix.b, matrix.a)
         cos, sin = math.cos(angle), math.sin(angle)
         upper = max(top * cos, bottom * cos) + max(-left * sin, -right * sin)
-        if text := match[0].translate(_SPELLING).encode("utf-16", "surrogatepass").decode("utf-16", "replace"):
+        word = match[0]
+        if marked := _FOOTNOTED.fullmatch(word):
+            raw.FPDFText_GetCharOrigin(handle, first + marked.end(1), ctypes.c_double(), raised := ctypes.c_double())
+            if raised.value > y.value + 1.5 and not sin:  # The number of a footnote.
+                word = marked[1] + marked[2]
+        if text := word.translate(_SPELLING).encode("utf-16", "surrogatepass").decode("utf-16", "replace"):
             yield (
                 round(math.degrees(angle) / 15) * 15 % 360,
                 Line(
@@ -121,7 +141,7 @@ def _words(page: pdfium.PdfPage, number: int) -> Iterator[tuple[int, Line]]:
                     right=max(box.left * cos, box.right * cos) + max(box.top * sin, box.bottom * sin),
                     y=upper - (y.value * cos - x.value * sin),
                     size=round(abs(raw.FPDFText_GetFontSize(handle, first)) * math.hypot(matrix.c, matrix.d), 1) or 1.0,
-                    bold=bool(_BOLD.search(font.value)),
+                    face=_face(font.value),
                     page=number,
                     height=abs((top - bottom) * cos) + abs((right - left) * sin),
                 ),

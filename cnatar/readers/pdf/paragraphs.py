@@ -54,25 +54,25 @@ class _Breaks:
         if not _same_type(last, line) or last.tabular or line.tabular or _BULLET.match(line.text):
             return True
         ended, goes_on = bool(_ENDED.search(last.text)), line.text[0].islower() and not _MARKER.match(line.text)
-        if last.bold != line.bold and not goes_on and (ended or self.short(last, line)):
+        if last.face != line.face and not goes_on and (ended or self.short(last, line)):
             return True
         if not _stacked(last, line):
             return not goes_on and (self.short(last, line) or bool(_CAPTION.match(line.text)) or ended)
         if line.y - last.y > 1.2 * self._leading.get(last.size, 1.35 * last.size) + 0.5:
             return True
         if goes_on:
-            return False
+            return self.short(last, line, slack=0.5)
         indented = line.left - last.left > 0.7 * line.size and (len(group) > 1 or not _is_item(last))
         listed = _MARKER.match(line.text) and (ended or _is_item(group[0]))
         centred = line.size > 12 and abs(line.left + line.right - last.left - last.right) < 3 and not ended
         return bool(listed) or (ended and indented) or (self.short(last, line) and not centred)
 
-    def short(self, line: Line, following: Line) -> bool:
+    def short(self, line: Line, following: Line, slack: float = 0.2) -> bool:
         """Whether the next word would easily have fitted, so that the line was ended on purpose."""
         word = (following.right - following.left) * len(following.text.split()[0]) / len(following.text)
         margin = self._margins[line.page, line.column]
-        slack = (margin - line.left) * (0.05 if _ENDED.search(line.text) else 0.2)
-        return margin - line.right > word + line.size + slack and not line.text.endswith(("-", ","))
+        spare = (margin - line.left) * (slack / 4 if _ENDED.search(line.text) else slack)
+        return margin - line.right > word + line.size + spare and not line.text.endswith(("-", ","))
 
 
 def _stacked(above: Line, below: Line) -> bool:
@@ -93,7 +93,7 @@ def _kind(group: list[Line], size: float) -> Kind:
     first, last = group[0], group[-1]
     if _CAPTION.match(first.text) or first.tabular:
         return "caption"
-    stands_out = first.size > 1.12 * size or all(line.bold or line.text.isupper() for line in group)
+    stands_out = first.size > 1.12 * size or all(line.face == "bold" or line.text.isupper() for line in group)
     if stands_out and len(group) <= 3 and not (last.text.endswith(".") and len(first.text.split()) > 3):
         return "heading"
     return "item" if _is_item(first) else "prose"

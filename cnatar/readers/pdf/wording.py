@@ -1,6 +1,7 @@
 """Joining a paragraph's lines, and the words that were broken at their ends."""
 
 import re
+from itertools import pairwise
 
 from cnatar.readers.pdf.glyphs import Line
 
@@ -8,8 +9,10 @@ _SOFT_HYPHEN = "\xad"
 _BROKEN = re.compile(rf"([^\W\d_]+)[-{_SOFT_HYPHEN}]$")
 _WORD = re.compile(r"[^\W\d_]+")
 # Words that open compounds, and the few endings with which they make one word instead.
-_COMPOUNDING = frozenset("long short high low well self half full open first second third two three large small".split())
-_SUFFIXES = frozenset("er ers est ed ing ings ly ness ish way ways ary light lights cut cuts hand".split())
+_COMPOUNDING = re.compile("long|short|high|low|well|self|half|full|open|first|second|third|two|three|large|small")
+_SUFFIXES = re.compile(
+    r"ers?|est|ed|en|ened|ings?|ly|ness|ish|ways?|ary|ari\w+|light\w*|cuts?|hand|itud\w+|ev\w+|ages?"
+)
 
 
 class Joiner:
@@ -22,7 +25,7 @@ class Joiner:
 
     def runs(self, lines: list[Line]) -> list[tuple[str, int]]:
         """Each line, ended so that the next can follow it directly, with its page."""
-        texts = [self._ended(line.text, after.text) for line, after in zip(lines, lines[1:], strict=False)]
+        texts = [self._ended(line.text, after.text) for line, after in pairwise(lines)]
         texts.append(lines[-1].text)
         return [(text.replace(_SOFT_HYPHEN, ""), line.page) for text, line in zip(texts, lines, strict=True)]
 
@@ -41,4 +44,4 @@ class Joiner:
         if f"{left}-{right}" in self._compounds or head.isupper() != tail[0].isupper():
             return not (len(head) == 1 and tail.isupper())
         whole_words = min(len(left), len(right)) > 3 and left in self._words and right in self._words
-        return right not in _SUFFIXES and (left in _COMPOUNDING or whole_words)
+        return not _SUFFIXES.fullmatch(right) and (whole_words or bool(_COMPOUNDING.fullmatch(left)))

@@ -1,0 +1,119 @@
+"""Ranking on this machine: in this process, or in several that are replaced when they die."""
+
+import logging
+import queue
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import TYPE_CHECKING
+
+from cnatar import machine, streaming
+from cnatar.child import Child, ChildDied
+from cnatar.cli.process import tune
+from cnatar.document import MAX_CHARACTERS, Document, Failure
+from cnatar.ranking import Ranking
+from cnatar.settings import Runtime, Settings
+
+if TYPE_CHECKING:
+    from cnatar.pipeline import Ranker
+
+ATTEMPTS = 3
+ALONE = 50
+"""Documents that this process ranks before workers are taken to be worth their start."""
+_CORES_AND_BYTES = {"large": (4, 2 << 30), "small": (1, 768 << 20), "none": (1, 512 << 20)}
+"""What a worker can keep busy, given that it parses on one thread, and the memory to allow it."""
+
+
+@dataclass(frozen=True)
+class Job:
+    """All that a process needs in order to rank."""
+
+    settings: Settings
+    runtime: Runtime
+    query: str | None = None
+
+    def ranker(self) -> "Ranker":
+        from cnatar.pipeline import Ranker
+
+        return Ranker(self.settings, self.runtime)
+
+    def rank(self, documents: Iterator[Document | Failure]) -> Iterator[Ranking | Failure]:
+        return self.ranker().rank_many(documents, query=self.query, errors="record")
+
+    def on(self, threads: int) -> "Job":
+        """The same job on this many threads, unless the user chose."""
+        return replace(self, runtime=replace(self.runtime, threads=self.runtime.threads or max(1, threads)))
+
+    def workers_for(self, cores: int, memory: float) -> int:
+        cores_each, bytes_each = _CORES_AND_BYTES[self.settings.encoders]
+        return max(1, min(cores // (self.runtime.threads or cores_each), int(memory // bytes_each)))
+
+
+class Worker:
+    """A process that ranks. If it dies, another takes its documents; one that kills it every time is a failure."""
+
+    def __init__(self, job: Job) -> None:
+        self._job = job
+        self._child = Child(quiet=not logging.getLogger("cnatar").isEnabledFor(logging.WARNING))
+        self.close = self._child.close
+
+    def rank(self, documents: Sequence[Document], attempts: int = ATTEMPTS) -> list[Ranking | Failure]:
+        try:
+            return self._child.call(_rank, self._job, documents)
+        except ChildDied as error:
+            if attempts == 1:
+                return [Failure(documents[0].id, "crashed", f"the worker {error} {ATTEMPTS} times; is memory short?")]
+            return [result for document in documents for result in self.rank([document], attempts - 1)]
+
+
+def rank(job: Job, workers: int | None, documents: Iterator[Document | Failure]) -> Iterator[Ranking | Failure]:
+    """An engine. With no number of workers given, it starts alone and calls in as many as suit if the run goes on."""
+    if workers is None and not job.runtime.threads and machine.device(job.runtime) == "cpu":
+        workers = job.workers_for(machine.cores(), machine.free_memory())
+        if workers > 1:
+            yield from job.rank(_first(documents))
+    yield from _in_workers(job, workers, documents) if workers and workers > 1 else job.rank(documents)
+
+
+def _first(documents: Iterator[Document | Failure]) -> Iterator[Document | Failure]:
+    count = 0
+    for document in documents:
+        yield document
+        if (count := count + isinstance(document, Document)) == ALONE:
+            return
+
+
+def _in_workers(job: Job, count: int, documents: Iterator[Document | Failure]) -> Iterator[Ranking | Failure]:
+    workers = [Worker(job.on(machine.cores() // count)) for _ in range(count)]
+    idle: queue.LifoQueue[Worker] = queue.LifoQueue()
+    for worker in workers:
+        idle.put(worker)
+
+    def work(document: Document | Failure) -> Ranking | Failure:
+        if isinstance(document, Failure):
+            return document
+        worker = idle.get()
+        try:
+            return worker.rank([document])[0]
+        finally:
+            idle.put(worker)
+
+    try:
+        # More documents than workers are under way, so that a long one does not leave the others idle.
+        yield from streaming.overlapped(work, documents, threads=4 * count, size=size, room=count * MAX_CHARACTERS // 5)
+    finally:
+        for worker in workers:
+            worker.close()
+
+
+def size(document: Document | Failure) -> int:
+    return len(document.text) if isinstance(document, Document) else 0
+
+
+def _rank(job: Job, documents: Sequence[Document]) -> list[Ranking | Failure]:
+    if not job.settings.spacy_model:  # A named pipeline may be built on torch.
+        _tune_once()
+    return list(job.rank(iter(documents)))
+
+
+_tune_once = cache(tune)
