@@ -47,9 +47,9 @@ def _read(
     opener: Callable[[], AbstractContextManager[BinaryIO]], name: str, options: ReadOptions
 ) -> Iterator[Document | Failure]:
     try:
-        with streams.reading(), opener() as file:
+        with isolation.blaming_the_file(), streams.reading(), opener() as file:
             stream, head = streams.unwrap(file)
-            format = options.input_format or formats.detect(name, head, (options.text_field, "sentences"))
+            format = options.input_format or formats.detect(name, head, [options.text_field])
             if format in formats.ROWS:
                 found = rows.documents(stream, format, name, options.text_field, options.id_field)
             else:

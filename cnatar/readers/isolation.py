@@ -1,6 +1,8 @@
 """Running a native reader in another process, so that a crash or a hang costs one document."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 
 from cnatar.child import Child, ChildDied
@@ -34,11 +36,18 @@ def _take() -> Child:
 
 
 def _read(module: str, data: bytes, name: str) -> Document:
-    try:
+    with blaming_the_file():
         return import_module(module).read(data, name)
+
+
+@contextmanager
+def blaming_the_file() -> Iterator[None]:
+    """Whatever a reader's library raises costs one document."""
+    try:
+        yield
     except DocumentError:
         raise
     except MemoryError:
-        raise DocumentError("too-large", f"reading it needs over {MAX_MEMORY >> 30} GB of memory; split it") from None
+        raise DocumentError("too-large", "reading it takes too much memory; split it") from None
     except Exception as error:
         raise DocumentError("crashed", f"the reader failed with {type(error).__name__}: {error}") from None

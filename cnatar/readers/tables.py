@@ -20,7 +20,7 @@ def parse(lines: Iterator[str], format: str, columns: Collection[str]) -> Iterat
     if not any(line.strip() for line in opening):
         return
     place, delimiter, header = _header(opening, format, columns)
-    for number, cells in _records(chain(opening[place + 1 :], lines), delimiter, place + 2):
+    for number, cells in _records(chain(opening[place + 1 :], lines), delimiter, place + 2, padded=len(header) > 1):
         if len(header) == 1 and cells:
             cells = [delimiter.join(cells)]
         if cells is None:
@@ -50,7 +50,7 @@ def names(cell: str, columns: Collection[str]) -> bool:
 
 
 def listed(columns: Iterable[str]) -> str:
-    return ", ".join(repr(name[:40]) for name in islice(filter(None, columns), 40)) or "none"
+    return ", ".join(repr(name.strip()[:40]) for name in islice(filter(None, columns), 40)) or "none"
 
 
 @lru_cache(maxsize=1024)
@@ -71,7 +71,7 @@ def _header(opening: list[str], format: str, columns: Collection[str]) -> tuple[
     if not found:
         # Names are shorter than data, and a title is one cell.
         widths = [sum(0 < len(cell) <= 40 for cell in cells) for _, _, cells in readings]
-        guess = next((r[2] for r, width in zip(readings, widths, strict=True) if width > 1), readings[0][2])
+        guess = next((r[2] for r, width in zip(readings, widths, strict=True) if width > 1), opening[:1])
         wanted = " or ".join(map(repr, columns))
         remedy = "; name one with --text-field" if len(columns) == 1 else ""
         raise DocumentError("unreadable", f"no column {wanted} among {listed(guess)}{remedy}")
@@ -82,7 +82,9 @@ def _header(opening: list[str], format: str, columns: Collection[str]) -> tuple[
     return place, delimiter, header
 
 
-def _records(lines: Iterator[str], delimiter: str, number: int) -> Iterator[tuple[int, list[str] | None]]:
+def _records(
+    lines: Iterator[str], delimiter: str, number: int, *, padded: bool
+) -> Iterator[tuple[int, list[str] | None]]:
     """Each record's line number and cells, or None. A quote left open costs its own line, not those after it."""
     returned: deque[str] = deque()
     taken: list[str] = []
@@ -95,7 +97,7 @@ def _records(lines: Iterator[str], delimiter: str, number: int) -> Iterator[tupl
     while True:
         taken.clear()
         try:
-            cells = next(csv.reader(iter(take, None), delimiter=delimiter, skipinitialspace=True, strict=True))
+            cells = next(csv.reader(iter(take, None), delimiter=delimiter, skipinitialspace=padded, strict=True))
         except StopIteration:
             return
         except csv.Error:

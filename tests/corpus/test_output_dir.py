@@ -1,0 +1,154 @@
+import json
+import os
+import resource
+import subprocess
+import sys
+from itertools import product
+from pathlib import Path, PurePosixPath
+
+import pytest
+
+from cnatar.corpus import resume
+from cnatar.corpus.names import output_name
+
+
+def outputs(folder="out"):
+    files = (path for path in Path(folder).rglob("*") if path.is_file() and ".cnatar" not in path.parts)
+    return {path.relative_to(folder).as_posix(): path.read_text() for path in files}
+
+
+def rows(count):
+    return "".join(json.dumps({"id": "same", "text": f"Ferry {n} is back. It was late."}) + "\n" for n in range(count))
+
+
+@pytest.mark.parametrize("suffix", [".jsonl", ".html"])
+def test_no_two_paths_share_a_name_or_leave_the_folder(suffix):
+    parts = ["a", "..", "_up_", "__up_", "_root_", "_stdin_", ".cnatar", "index", "_index", "x" * 255, "x" * 254]
+    parts += [f"a{suffix}", f"a{suffix}_"]
+    paths = [
+        "-",
+        *(root + "/".join(path) for root in ("", "/") for n in (1, 2, 3) for path in product(parts, repeat=n)),
+    ]
+    names = {PurePosixPath(output_name(path, suffix)) for path in paths}
+    assert len(names) == len(paths)
+    assert not names & ({folder for name in names for folder in name.parents} | {PurePosixPath("index.html")})
+    assert all(part not in ("/", "..", ".cnatar") and len(part) < 256 for name in names for part in name.parts)
+    assert output_name("./2024//report.pdf", suffix) == f"2024/report.pdf{suffix}"
+
+
+@pytest.mark.parametrize(("format", "suffix"), [("jsonl", "jsonl"), ("json", "json"), ("tsv", "tsv"), ("text", "txt")])
+def test_an_output_is_what_standard_output_would_get(rank, write, format, suffix):
+    write("d/a.md")
+    write("d/r.jsonl", text=rows(3))
+    assert rank("d", "--output-dir", "out", "--format", format) == (0, "", "cnatar: 4 ranked\n")
+    expected = {f"{path}.{suffix}": rank(path, "-H", "--format", format).out for path in ("d/a.md", "d/r.jsonl")}
+    assert outputs() == expected
+
+
+def test_a_second_run_does_what_is_missing_or_changed(rank, write):
+    def run(*options):
+        return rank(".", "--output-dir", "out", *options).err.removeprefix("cnatar: ").strip()
+
+    write("a.txt", "b.txt", "c.txt", "d.txt")
+    assert run() == "4 ranked"
+    assert run("--threads", 1) == "4 already done"
+    before = os.stat("a.txt")
+    write("a.txt", text="The ferry is gone. Tickets cost more.")
+    os.utime("a.txt", ns=(before.st_atime_ns, before.st_mtime_ns))
+    os.remove("out/b.txt.jsonl")
+    os.truncate("out/c.txt.jsonl", 10)
+    os.utime("d.txt")
+    assert run() == "3 ranked, 1 already done"
+    for options in (["--force"], ["--beta", 0.9], ["-n", 1], ["--query", "ferry"], ["--sentence-per-line"]):
+        assert run(*options) == "4 ranked"
+
+
+def test_rows_resume_after_an_interrupt_and_after_an_edit(rank, write, monkeypatch):
+    write("r.jsonl", text=rows(6))
+    append = resume.journal.append
+
+    def interrupted(path, recipe, key, piece):
+        append(path, recipe, key, piece)
+        if "Ferry 2" in piece:
+            os.truncate(path, path.stat().st_size - 5)
+            raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr(resume.journal, "append", interrupted)
+        assert rank("r.jsonl", "--output-dir", "out").status == 130
+    assert outputs() == {}
+    assert rank("r.jsonl", "--output-dir", "out").err == "cnatar: 4 ranked, 2 already done\n"
+    write("r.jsonl", text=rows(7).replace("Ferry 1", "Boat 1"))
+    assert rank("r.jsonl", "--output-dir", "out").err == "cnatar: 2 ranked, 5 already done\n"
+    assert outputs() == {"r.jsonl.jsonl": rank("r.jsonl", "--format", "jsonl").out}
+
+
+def test_a_failure_is_recorded_and_reported_every_time(rank, write):
+    write("r.jsonl", text="{broken\n" + rows(2))
+    rank("r.jsonl", "--output-dir", "out")
+    again = rank("r.jsonl", "--output-dir", "out")
+    assert (again.status, again.err.splitlines()[1]) == (1, "cnatar: 2 already done, 1 failed")
+    assert outputs() == {"r.jsonl.jsonl": rank("r.jsonl", "--format", "jsonl").out}
+
+
+def test_an_output_outlives_its_input(rank, write):
+    write("a.txt")
+    rank("a.txt", "--output-dir", "out")
+    before = outputs()
+    os.remove("a.txt")
+    assert (rank("a.txt", "--output-dir", "out").status, outputs()) == (1, before)
+
+
+def test_outputs_beside_the_inputs_are_not_read_and_replace_nothing(rank, write):
+    write("d/a.txt", "d/b.txt")
+    write("d/b.txt.jsonl", text=rows(1))
+    for _ in range(2):
+        result = rank("d", "--output-dir", ".", "--force")
+        assert (result.status, result.err.splitlines()[-1]) == (1, "cnatar: 2 ranked, 1 failed")
+    assert Path("d/b.txt.jsonl").read_text() == rows(1)
+    assert sorted(os.listdir("d")) == ["a.txt", "a.txt.jsonl", "b.txt", "b.txt.jsonl", "b.txt.jsonl.jsonl"]
+
+
+def test_pages_get_an_index_of_all_runs(rank, write):
+    write("d/a.txt", "b.txt")
+    write("d/r.jsonl", text=rows(2))
+    assert rank("d", "--output-dir", "out", "--format", "html").status == 1
+    assert rank("b.txt", "--output-dir", "out", "--format", "html").status == 0
+    pages = outputs()
+    assert sorted(pages) == ["b.txt.html", "d/a.txt.html", "index.html"]
+    assert all(part in pages["index.html"] for part in ('"./d/a.txt.html"', '"./b.txt.html"', "this file has several"))
+    assert '"../index.html"' in pages["d/a.txt.html"]
+
+
+def test_another_format_of_bookkeeping_is_refused(rank, write):
+    write("a.txt")
+    write("out/.cnatar/format", text="2\n")
+    assert (rank("a.txt", "--output-dir", "out").status, outputs()) == (3, {})
+
+
+@pytest.mark.parametrize("destination", [("--output-dir", "out"), ("-o", "out/all")])
+def test_a_write_that_fails_is_status_3_and_leaves_no_partial_file(rank, write, article, destination):
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (1000, limits[1]))
+    try:
+        result = rank(article, *destination)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert (result.status, result.err.count("\n")) == (3, 1)
+    assert {path.name for path in Path("out").rglob("*")} <= {".cnatar", "format", "locks"}
+
+
+def test_an_output_that_another_process_holds_is_put_off_until_it_is_free(rank, write):
+    write("a.txt", "b.txt")
+    holder = (
+        "import os, time; from pathlib import Path; from cnatar.corpus.folder import Folder\n"
+        "folder = Folder(Path('out')); print(folder.lock('a.txt.jsonl'), flush=True)\n"
+        "while not os.path.exists('out/b.txt.jsonl'): time.sleep(0.01)\n"
+    )
+    with subprocess.Popen([sys.executable, "-c", holder], stdout=subprocess.PIPE, text=True) as other:
+        try:
+            assert other.stdout.readline() == "True\n"
+            result = rank("a.txt", "b.txt", "--output-dir", "out", "-v")
+        finally:
+            other.kill()
+    assert [line.split(": ")[1] for line in result.err.splitlines()] == ["b.txt", "a.txt", "2 ranked"]
