@@ -95,7 +95,7 @@ def load_server(texts, preset, clients):
             client = httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=600, trust_env=False)
             client.post("/rank", content="The ferry resumed service.").raise_for_status()
             answers, memory, start = [], [], time.perf_counter()
-            with client, ThreadPoolExecutor(clients) as pool:
+            with ThreadPoolExecutor(clients) as pool:
                 for answer in pool.map(lambda number: send(client, number, texts[number]), range(len(texts))):
                     answers.append(answer)
                     if len(answers) % (len(texts) // 5) == 0:

@@ -1,5 +1,6 @@
 """`cnatar serve`."""
 
+import os
 from typing import Any
 
 import click
@@ -39,4 +40,7 @@ def serve(host: str, port: int, allow_host: tuple[str, ...], max_megabytes: floa
         click.echo(f"Serving on {address} (the API is described at {address}docs). Ctrl-C stops.", err=True)
 
     ranker = Ranker(options.take_settings(values), options.take_runtime(values))
-    server.serve(ranker, host, port, server.Limits(int(max_megabytes * (1 << 20)), queue), allow_host, announce)
+    try:
+        server.serve(ranker, host, port, server.Limits(int(max_megabytes * (1 << 20)), queue), allow_host, announce)
+    except KeyboardInterrupt:
+        os._exit(130)  # An ordinary exit would wait for the threads that are still ranking.

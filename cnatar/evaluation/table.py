@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from cnatar.evaluation.report import Report, Result
+from cnatar.writers.escapes import visible
 
 TITLES = {
     "rouge1": "ROUGE-1",
@@ -26,7 +27,7 @@ def table(report: Report) -> str:
     if len(report.skipped) > _NAMED:
         lines.append(f"Skipped {len(report.skipped) - _NAMED:,} more; --format json names them all.")
     lines.append(f"Signature: {report.signature}")
-    return "".join(_printable(line) + "\n" for line in lines)
+    return "".join(visible(line) + "\n" for line in lines)
 
 
 def _rows(results: Sequence[Result], report: Report) -> Iterator[list[str]]:
@@ -58,8 +59,3 @@ def _aligned(rows: Sequence[Sequence[str]]) -> Iterable[str]:
     for row in rows:
         sides = ["<", *">" * (len(widths) - 2), "<"]
         yield "  ".join(f"{cell:{side}{width}}" for cell, side, width in zip(row, sides, widths, strict=False)).rstrip()
-
-
-def _printable(line: str) -> str:
-    """Ids come from the data, and must not drive the terminal."""
-    return "".join(character if character.isprintable() else repr(character)[1:-1] for character in line)

@@ -28,7 +28,7 @@ def serve(
         address, port = listener.getsockname()[:2]
         app = create_app(ranker, limits, [host, *names], any_address=not ipaddress.ip_address(address).is_loopback)
         config = uvicorn.Config(
-            app, log_level="error", server_header=False, timeout_graceful_shutdown=10, lifespan="off"
+            app, log_level="error", server_header=False, timeout_graceful_shutdown=5, lifespan="off"
         )
         listener.listen(config.backlog)
         on_ready(f"http://{f'[{host}]' if ':' in host else host}:{port}/")

@@ -23,6 +23,7 @@ from cnatar.writers import html
 
 _STATUS = {"too-large": 413, "unsupported-format": 415, "crashed": 500}
 _HEADERS = {"X-Content-Type-Options": "nosniff", "X-Frame-Options": "DENY"}
+_REFUSED = (Refusal, HTTPException, ClientDisconnect, CnatarError)
 _DEFAULT_LIMITS = Limits()
 _THREADS = 3  # As in `Ranker.rank_many`: one document parses and one is scored while another is encoded.
 
@@ -40,21 +41,23 @@ def create_app(
         telemetry={"auto_configure": False, "tracing": False, "metrics": False, "logs": False},
     )
     app.add_middleware(Gate, limits=limits, names=names, any_address=any_address, refuse=_refuse)
-    for kind in (Refusal, HTTPException, ClientDisconnect, CnatarError):
+    for kind in _REFUSED:
         app.add_exception_handler(kind, _refuse)
     pool, free = ThreadPoolExecutor(_THREADS, "cnatar-serve"), asyncio.Semaphore(_THREADS)
 
     async def answer(request: Request, work: Callable[[Ranker, Upload], Response]) -> Response:
-        upload = await Upload.of(request)
-        async with free:
-            if await request.is_disconnected():
-                raise ClientDisconnect
-            try:
+        try:
+            upload = await Upload.of(request)
+            async with free:
+                if await request.is_disconnected():
+                    raise ClientDisconnect
                 return await asyncio.get_running_loop().run_in_executor(pool, work, ranker, upload)
-            except (Refusal, CnatarError):
-                raise
-            except Exception as error:
-                raise Refusal(500, "crashed", f"{type(error).__name__}: {error}") from error
+        except _REFUSED:
+            raise
+        except asyncio.CancelledError:
+            raise Refusal(503, "busy", "the server is stopping") from None
+        except Exception as error:
+            raise Refusal(500, "crashed", f"{type(error).__name__}: {error}") from error
 
     @app.post("/rank", responses=schema.RESPONSES, openapi_extra=schema.REQUEST, operation_id="rank")
     async def rank(request: Request) -> Response:
@@ -117,14 +120,14 @@ def _rank(ranker: Ranker, items: list[Document | Failure], options: schema.Optio
         raise
     except Exception as error:
         return Failure(id, "crashed", f"{type(error).__name__}: {error}")
-    return ranking or Failure(id, "empty", "there is no text")
+    return ranking or Failure(id, "empty", "the document has no text")
 
 
 def _cut(result: Ranking | Failure, options: schema.Options) -> Ranking | Failure:
     return result if isinstance(result, Failure) else options.length.cut(result, options.order)
 
 
-def _refuse(request: Request, error: Exception) -> Response:
+async def _refuse(request: Request, error: Exception) -> Response:
     status, code, message, headers = 400, "bad-request", str(error), {}
     if isinstance(error, Refusal):
         status, code = error.status, error.code

@@ -2,7 +2,7 @@
 
 import asyncio
 import ipaddress
-from collections.abc import Callable, Iterable
+from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass
 
 from starlette.requests import Request
@@ -33,7 +33,7 @@ class Gate:
         limits: Limits,
         names: Iterable[str],
         any_address: bool,
-        refuse: Callable[[Request, Refusal], Response],
+        refuse: Callable[[Request, Refusal], Awaitable[Response]],
     ) -> None:
         self._app, self._limits, self._any_address, self._refuse = app, limits, any_address, refuse
         self._names = {"localhost", "127.0.0.1", "::1", *map(str.lower, names)}
@@ -46,7 +46,8 @@ class Gate:
         try:
             self._check(request)
         except Refusal as refusal:
-            return await self._refuse(request, refusal)(scope, receive, send)
+            response = await self._refuse(request, refusal)
+            return await response(scope, receive, send)
         queued = request.method == "POST"
         self._in_hand += queued
         try:

@@ -38,7 +38,7 @@ class Entry:
 
 
 def page(ranking: Ranking, shown: Ranking | None = None, *, home: str | None = None) -> str:
-    """The page of a full ranking. `shown` is the cut that is open at first, and `home` a link to put above it."""
+    """The page of a full ranking. `shown` is the cut that is open at first; `home` links to an index or a server."""
     if not shown:
         count = count_for(_FIRST_LAYER_PERCENT, len(ranking))
         shown = ranking.top(min(max(count, _FIRST_LAYER_LEAST), _FIRST_LAYER_MOST))

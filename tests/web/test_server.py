@@ -89,6 +89,7 @@ def test_several_documents_give_an_array_with_failures_in_place(client):
         ({"content": "{broken", "headers": {"Content-Type": "application/json"}}, 400, "bad-request"),
         ({"content": "[" * 100_000, "headers": {"Content-Type": "application/json"}}, 400, "bad-request"),
         ({"content": "--x\r\n", "headers": {"Content-Type": "multipart/form-data"}}, 400, "bad-request"),
+        ({"content": "broken", "headers": {"Content-Type": "multipart/form-data; boundary=x"}}, 400, "bad-request"),
         ({"json": {"text": TEXT, "n": 0}}, 400, "bad-request"),
         ({"json": {"text": TEXT, "n": 1, "words": 5}}, 400, "bad-request"),
         ({"json": {"text": TEXT, "query": "?"}}, 400, "bad-request"),
