@@ -6,7 +6,7 @@ import pickle
 import secrets
 import warnings
 from collections.abc import Iterator
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, contextmanager
 from importlib.util import find_spec
 from typing import Any
 
@@ -93,23 +93,50 @@ def _weight(document: Document | Failure) -> int:
     return size(document) + _OVERHEAD
 
 
+def keep_to_loopback() -> None:
+    """For a process that will start a Ray of its own. Call it before Ray is imported."""
+    # Ray otherwise swaps loopback for the machine's network address.
+    os.environ.update(RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER="0", RAY_USAGE_STATS_ENABLED="0")
+    os.environ.setdefault("RAY_worker_niceness", "0")  # Its default of 15 starves the run on a busy machine.
+    from ray._private import services
+
+    # With the dashboard and usage reports both off, Ray still starts their process, which asks the metadata
+    # addresses of three clouds where it is running. No option prevents that.
+    services.start_api_server = lambda *_, **__: ("", None)
+
+
 def _connect(address: str | None) -> Any:
     os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
+    os.environ.setdefault("RAY_BACKEND_LOG_LEVEL", "fatal")  # Its core logs an "error" for every actor of Ray Data.
+    warnings.filterwarnings("ignore", module=r"(ray|urllib3)\b")
     local: dict[str, Any] = {}
     if not address:
-        # Ray otherwise swaps loopback for the machine's network address, and lets any local user run code in it.
-        os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"
+        # Without a token, any user of this machine could run code in it.
         os.environ.update(RAY_AUTH_MODE="token", RAY_AUTH_TOKEN=secrets.token_hex(32))
+        keep_to_loopback()
         local = {"include_dashboard": False, "num_cpus": machine.cores(), "_node_ip_address": "127.0.0.1"}
-    warnings.filterwarnings("ignore", module=r"(ray|urllib3)\b")
     import ray
     import ray.data
 
     try:
-        ray.init(address or "local", log_to_driver=False, logging_level=logging.CRITICAL, **local)
+        with _muted():
+            ray.init(address or "local", log_to_driver=False, logging_level=logging.CRITICAL, **local)
     except (ConnectionError, RuntimeError, ValueError, ray.exceptions.RayError) as error:
         raise SetupError(f"cannot {f'reach Ray at {address}' if address else 'start Ray'}: {error}") from error
     logging.getLogger("ray.data").setLevel(logging.CRITICAL)
     context = ray.data.DataContext.get_current()
     context.enable_progress_bars = context.print_on_execution_start = False
     return ray
+
+
+@contextmanager
+def _muted() -> Iterator[None]:
+    """Ray's core announces itself on standard error, whatever its log level."""
+    saved = os.dup(2)
+    with open(os.devnull, "wb") as nowhere:
+        os.dup2(nowhere.fileno(), 2)
+    try:
+        yield
+    finally:
+        os.dup2(saved, 2)
+        os.close(saved)

@@ -20,7 +20,7 @@ _ENDED = re.compile(r"[.?!。][\"”’')]*$")
 
 
 def read(data: bytes, name: str) -> Document:
-    source = re.sub(r"\r\n?", "\n", decode(data)).lstrip()
+    source = "\n".join(map(str.strip, decode(data).splitlines())).lstrip()
     if not source or len(source) > 4 * MAX_CHARACTERS:
         return Document(name, source)  # Empty, or refused before the slow parse.
     try:

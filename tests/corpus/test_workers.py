@@ -4,6 +4,7 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -74,12 +75,23 @@ def test_a_busy_child_dies_with_its_parent():
 
 
 @pytest.mark.skipif(not find_spec("ray"), reason="needs the ray extra")
-def test_ray_writes_what_a_plain_run_writes(rank, write):
+def test_ray_keeps_to_loopback_and_writes_what_a_plain_run_writes(rank, write):
     loopback_only = ["unshare", "--map-root-user", "--net", "sh", "-c", 'ip link set lo up && exec "$@"', "sh"]
     if subprocess.call(["env", *loopback_only, "true"], stderr=subprocess.DEVNULL):
         pytest.skip("needs a network namespace")
     write("r.jsonl", text=ROWS)
     command = [sys.executable, "-m", "cnatar", "rank", "r.jsonl", "--preset", "fast", "--output-dir", "ray", "--ray"]
-    result = subprocess.run([*loopback_only, *command], capture_output=True, text=True, timeout=300)
-    assert (result.returncode, result.stdout, result.stderr) == rank("r.jsonl", "--output-dir", "plain")
+    driver = psutil.Popen([*loopback_only, *command], stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+    programs, addresses = set(), set()
+    while driver.poll() is None:
+        with suppress(psutil.NoSuchProcess, psutil.AccessDenied):
+            programs.update(Path(part).name for child in driver.children() for part in child.cmdline()[:3])
+            for table in ("tcp", "tcp6"):
+                with suppress(OSError):
+                    sockets = Path(f"/proc/{driver.pid}/net/{table}").read_text().splitlines()[1:]
+                    addresses.update(row.split()[1].partition(":")[0] for row in sockets if "raylet" in programs)
+        time.sleep(0.2)
+    assert (driver.returncode, *driver.communicate()) == rank("r.jsonl", "--output-dir", "plain")
+    assert programs & {"raylet", "dashboard.py"} == {"raylet"}
+    assert {address[-8:] for address in addresses} == {"0100007F"}  # 127.0.0.1
     assert Path("ray/r.jsonl.jsonl").read_bytes() == Path("plain/r.jsonl.jsonl").read_bytes()

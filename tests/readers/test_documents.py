@@ -102,7 +102,7 @@ EXPECTED = {
 def test_structure_however_it_was_saved(blocks, name):
     source, expected = EXPECTED[name]
     for encoding in ("utf-8", "utf-8-sig", "utf-16", "cp1252"):
-        for ending in ("\n", "\r\n", "\r"):
+        for ending in ("\n", "\r\n", "\r", " \n"):
             data = source.replace("\n", ending).encode(encoding)
             assert blocks(data, name) == blocks(gzip.compress(data), f"{name}.gz") == blocks(data) == expected
 
