@@ -1,0 +1,1 @@
+"""Summaries of many reviews of one thing."""

@@ -1,0 +1,122 @@
+"""Review files to items: shops' exports with a review a row, records with a list of reviews, or a review a line."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from cnatar.errors import DocumentError
+from cnatar.readers import formats, rows, streams, tables
+
+# In order of preference: Amazon's 2023 export has both `parent_asin` and `asin`.
+ITEM_FIELDS = (
+    *("parent_asin", "asin", "product_handle", "product_id", "ProductId", "business_id", "Package Name"),
+    *("item", "item_id", "product"),
+)
+TEXT_FIELDS = ("reviews", "reviewText", "review_body", "Review Text", "text", "body", "review")
+
+
+@dataclass(frozen=True)
+class Item:
+    id: str
+    reviews: list[str] = field(default_factory=list)
+    """In the file's order. Empty ones are kept, so that a review's number is its place among the item's rows."""
+
+
+@dataclass(frozen=True)
+class Fields:
+    """Which columns to read. None recognises them by name."""
+
+    item_field: str | None = None
+    text_field: str | None = None
+    one_item: bool = False
+
+
+def read_items(paths: Iterable[str | Path], fields: Fields) -> list[Item]:
+    """Every item, in order of first appearance. Rows of one item are gathered, wherever they stand."""
+    items: list[Item] = []
+    gathered: dict[str, Item] = {}
+    for path in paths:
+        try:
+            for found in _read(path, fields):
+                if isinstance(found, Item):
+                    items.append(found)
+                    continue
+                id, review = found
+                if id not in gathered:
+                    items.append(gathered.setdefault(id, Item(id)))
+                gathered[id].reviews.append(review)
+        except DocumentError as error:
+            hint = "; name the reviews' with --text-field" if error.message.startswith("no column") else ""
+            raise DocumentError(error.code, f"{path}: {error}{'' if fields.text_field else hint}") from error
+    return items
+
+
+def _read(path: str | Path, fields: Fields) -> Iterator[Item | tuple[str, str]]:
+    """Whole items, or (item, review) pairs."""
+    wanted = (fields.text_field,) if fields.text_field else TEXT_FIELDS
+    with streams.reading(), streams.open_path(path) as file:
+        stream, head = streams.unwrap(file)
+        format = formats.detect(str(path), head, wanted)
+        if format in formats.ROWS:
+            yield from _rows(rows.parse(stream, format, wanted), str(path), fields, wanted)
+        elif format in ("pdf", "docx") or formats.by_suffix(str(path)) not in (None, "text"):
+            raise DocumentError("unsupported-format", "give reviews as CSV, TSV, JSONL, or text with a review a line")
+        elif fields.text_field or fields.item_field:
+            raise DocumentError(
+                "unreadable", "this is read as a review a line, and has no fields; name it .csv if it has"
+            )
+        else:
+            yield Item(str(path), [line.removesuffix("\n") for line in streams.lines(stream)])
+
+
+def _rows(
+    found: Iterable[rows.Row | DocumentError], name: str, fields: Fields, wanted: tuple[str, ...]
+) -> Iterator[Item | tuple[str, str]]:
+    keys: tuple[str, ...] = ()
+    has_text = False
+    for number, row in enumerate(found, 1):
+        if isinstance(row, DocumentError):
+            raise row
+        keys = tuple(row)
+        text_key = _find(keys, wanted)
+        has_text = has_text or text_key is not None
+        text = row[text_key] if text_key else None  # Amazon leaves the field out of a review that is only stars.
+        item_key = _find(keys, (fields.item_field,) if fields.item_field else ITEM_FIELDS)
+        if isinstance(text, list) and not fields.one_item:
+            id_key = item_key if fields.item_field else _find(keys, ("id", *ITEM_FIELDS))
+            yield Item(
+                _id(row.get(id_key or "")) or f"{name}:{number}", [review_text(review, number) for review in text]
+            )
+        elif fields.one_item or (keys == (text_key,) and not fields.item_field):
+            yield from ((name, review_text(review, number)) for review in (text if isinstance(text, list) else [text]))
+        elif item_key:
+            yield _id(row[item_key]) or f"{name}:unnamed", review_text(text, number)
+        elif text_key:
+            column = repr(fields.item_field) if fields.item_field else "that names the item"
+            problem = f"row {number} has no field {column} among {tables.listed(keys)}"
+            raise DocumentError("unreadable", f"{problem}; name one with --item-field, or give --one-item")
+    if not keys:
+        raise DocumentError("empty", "the file has no reviews")
+    if not has_text:
+        column = repr(fields.text_field) if fields.text_field else "of review text"
+        raise DocumentError("unreadable", f"no field {column} among {tables.listed(keys)}; name one with --text-field")
+
+
+@lru_cache(maxsize=256)
+def _find(keys: tuple[str, ...], names: tuple[str, ...]) -> str | None:
+    return next((key for name in names for key in keys if tables.names(key, [name])), None)
+
+
+def _id(value: Any) -> str:
+    return "" if value is None else review_text(str(value), 0).strip()
+
+
+def review_text(value: Any, number: int) -> str:
+    if isinstance(value, dict) and (key := _find(tuple(value), TEXT_FIELDS)):
+        value = value[key]
+    if not isinstance(value, str | int | float | None):
+        raise DocumentError("unreadable", f"a review in row {number} is not text; name its field with --text-field")
+    return "" if value is None else re.sub("[\ud800-\udfff]", "\ufffd", str(value))

@@ -1,0 +1,123 @@
+"""Which sentences may be printed, each with its evidence, and which of them are."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from cnatar.opinions import extractor
+from cnatar.opinions.clauses import LEAST_WORDS, clauses
+from cnatar.opinions.consensus import Consensus, cost, terms
+from cnatar.opinions.support import Sources
+from cnatar.opinions.text import Passage, is_prose, tidy
+from cnatar.opinions.words import FUNCTION, content, is_personal, stem, stems, words
+
+READ = 80
+"""The sentences of an item that the model reads. Training instances have up to 50."""
+SHORTLIST = 1000
+REDUNDANCY = 0.5
+CHECKS, ROUNDS = 8, 3
+"""The support check is the slow step: it is given this many claims at a time, this many times."""
+NEW_PAIRS = 1
+
+Check = Callable[[Sequence[tuple[str, str]]], list[bool]]
+
+
+class Candidate(NamedTuple):
+    text: str
+    quoted: bool
+    evidence: tuple[Passage, ...]
+    whole: bool = False
+    """A whole sentence of a review, which needs no check."""
+
+
+def representative(passages: list[Passage], consensus: Consensus) -> list[Passage]:
+    """At most READ sentences that say what most reviews say, without all saying the same, in the reviews' order."""
+    if len(passages) <= READ:
+        return passages
+    distinct = {passage.text.casefold(): number for number, passage in reversed(list(enumerate(passages)))}
+    claims = {number: content(passages[number].text) for number in distinct.values()}
+    worth = {word: consensus.expected(word) for claim in claims.values() for word in claim}
+    costs = {number: cost(passages[number].text) + 5 for number in claims}
+
+    def value(number: int) -> float:
+        return math.fsum(worth[word] for word in claims[number]) / costs[number]
+
+    left = sorted(claims, key=value, reverse=True)[:SHORTLIST]
+    chosen: list[int] = []
+    while left and len(chosen) < READ:
+        chosen.append(best := max(left, key=value))
+        left.remove(best)
+        for word in claims[best]:
+            worth[word] *= 0.8
+    return [passages[number] for number in sorted(chosen)]
+
+
+def quotations(passages: Iterable[Passage]) -> list[Candidate]:
+    return [Candidate(tidy(passage.text), True, (passage,), whole=True) for passage in passages]
+
+
+def excerpts(passages: Iterable[Passage]) -> list[Candidate]:
+    found = (Candidate(clause, True, (passage,)) for passage in passages for clause in clauses(passage.text))
+    return [candidate for candidate in found if not is_personal(candidate.text)]
+
+
+def rewordings(decoded: Iterable[str], passages: Sequence[Passage], common: Mapping[str, float]) -> list[Candidate]:
+    """The decoded sentences that read well and keep to the reviews' words."""
+    sources = Sources(passages)
+    known = {term for passage in passages for term in terms(passage.text)} | common.keys()
+    fluent = (text for text in decoded if _is_fluent(text, known))
+    found = [Candidate(text, False, evidence) for text in fluent if (evidence := sources.of(text))]
+    # What the decoder merely copied is the reviewer's, and is marked so.
+    return [one._replace(quoted=_is_run(one.text, one.evidence[0].text)) for one in found]
+
+
+def _is_run(part: str, whole: str) -> bool:
+    return f" {' '.join(words(part))} " in f" {' '.join(words(whole))} "
+
+
+def _is_fluent(text: str, known: set[str]) -> bool:
+    """A small decoder's slips: stopping short, saying a word twice, and joining words that nobody joins."""
+    own = words(text)
+    said = Counter(stem(word) for word in own if word not in FUNCTION)
+    return (
+        len(own) >= LEAST_WORDS
+        and len(said) == said.total() > 1
+        and is_prose(text)
+        and not is_personal(text)
+        and own[-1] not in FUNCTION
+        and sum(f"{first} {second}" not in known for first, second in pairwise(stems(text))) <= NEW_PAIRS
+    )
+
+
+def choose(candidates: Sequence[Candidate], consensus: Consensus, check: Check) -> list[Candidate]:
+    """The best set of whole or supported candidates. Only those that stand a chance are put to `check`."""
+    texts = [candidate.text for candidate in candidates]
+    objective, claims = consensus.objective(texts), extractor.count([content(text) or stems(text) for text in texts])[1]
+    backed = [number for number, candidate in enumerate(candidates) if candidate.whole]
+    unchecked = [number for number, candidate in enumerate(candidates) if not candidate.whole]
+    for _ in range(ROUNDS):
+        best = extractor.extract(objective, claims, backed + unchecked, redundancy=REDUNDANCY)
+        if not (due := [number for number in best if number in unchecked]):
+            return [candidates[number] for number in best]
+        # Fill the batch with those that would best stand in for a sentence that fails.
+        scores = objective.extended([number for number in best if number not in due], unchecked)
+        runners_up = [unchecked[place] for place in (-scores).argsort(kind="stable")]
+        due = list(dict.fromkeys(due + runners_up))[:CHECKS]
+        pairs = [(" ".join(tidy(passage.text) for passage in candidates[n].evidence), texts[n]) for n in due]
+        backed += [number for number, supported in zip(due, check(pairs), strict=True) if supported]
+        unchecked = [number for number in unchecked if number not in due]
+    return [candidates[number] for number in extractor.extract(objective, claims, backed, redundancy=REDUNDANCY)]
+
+
+def most_general(texts: Sequence[str], consensus: Consensus) -> int:
+    """The sentence to open with: one that speaks of the thing as a whole, in the words that most reviews use."""
+
+    def generality(number: int) -> tuple[bool, float]:
+        claim = content(texts[number])
+        shared = math.fsum(map(consensus.expected, claim)) / (len(claim) + 1)
+        return bool(re.match(r"(This|These)\b", texts[number])), shared
+
+    return max(range(len(texts)), key=generality)

@@ -1,0 +1,99 @@
+"""Reviews to a summary: gather candidate sentences, choose among them, and set the chosen out by topic."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from importlib.resources import files
+from pathlib import Path
+from typing import Any, get_args
+
+from cnatar.document import MAX_CHARACTERS, Failure
+from cnatar.errors import DocumentError, UsageError
+from cnatar.opinions import extractor, selection
+from cnatar.opinions.checkpoint import Checkpoint
+from cnatar.opinions.consensus import Consensus
+from cnatar.opinions.reading import Item
+from cnatar.opinions.settings import Method
+from cnatar.opinions.summary import Sentence, Summary
+from cnatar.opinions.support import load_judge
+from cnatar.opinions.text import Passage, passages
+from cnatar.opinions.topics import Topics
+from cnatar.opinions.words import is_english
+from cnatar.settings import Runtime
+
+SHIPPED = Path(str(files("cnatar.models") / "opinions.safetensors"))
+
+
+class Summarizer:
+    """`consensus` chooses among the reviews' sentences, their clauses, and generated sentences that they support.
+
+    `generated` has only the last kind, `quoted` the first two, and `verbatim` the first. `paper` is the paper's
+    method, whose sentences are not checked; `nucleus=False` is its ablation.
+    """
+
+    def __init__(
+        self,
+        checkpoint: Checkpoint,
+        *,
+        method: Method = "consensus",
+        nucleus: bool = True,
+        seed: int = 0,
+        runtime: Runtime | None = None,
+    ) -> None:
+        if method not in get_args(Method):
+            raise UsageError(f"the method is {method!r}; choose from {', '.join(get_args(Method))}")
+        if not nucleus and method != "paper":
+            raise UsageError("--no-nucleus is an ablation of the paper's method; add --method paper")
+        self.checkpoint, self.method, self.nucleus, self.seed = checkpoint, method, nucleus, seed
+        self.runtime = runtime or Runtime()
+
+    @classmethod
+    def load(cls, model: str | Path | None = None, **options: Any) -> "Summarizer":
+        """With a model that `cnatar opinions train` wrote, or the one that comes with cnatar."""
+        return cls(Checkpoint.read(Path(model or SHIPPED)), **options)
+
+    def summarize(self, reviews: Sequence[str], id: str = "") -> Summary:
+        if isinstance(reviews, str):
+            raise TypeError("give a list of reviews, not one string")
+        if (size := sum(map(len, reviews))) > MAX_CHARACTERS:
+            raise DocumentError("too-large", f"{size:,} characters is over an item's limit of {MAX_CHARACTERS:,}")
+        if not (every := passages(reviews)):
+            raise DocumentError("empty", "no review has any words")
+        consensus = Consensus(every, self.checkpoint.common)
+        read = selection.representative(every, consensus)
+        topics = self.topics([passage.text for passage in read])
+        if self.method == "paper":
+            return Summary(id, tuple(self._as_published(topics, reviews)))
+        return Summary(id, tuple(self._backed(topics, consensus, every, read)))
+
+    def summarize_many(self, items: Iterable[Item]) -> Iterator[Summary | Failure]:
+        """One result an item, lazily and in order."""
+        for item in items:
+            try:
+                yield self.summarize(item.reviews, item.id)
+            except DocumentError as error:
+                yield Failure.of(item.id, error)
+
+    def topics(self, sentences: Sequence[str]) -> Topics:
+        return Topics(self.checkpoint, sentences, self.seed)
+
+    def _as_published(self, topics: Topics, reviews: Sequence[str]) -> Iterator[Sentence]:
+        decoded = topics.sentences(nucleus=self.nucleus)
+        for topic in extractor.by_rouge1(decoded, reviews):
+            yield Sentence(decoded[topic], topic, self.checkpoint.model.tree.label(topic), False, ())
+
+    def _backed(
+        self, topics: Topics, consensus: Consensus, every: list[Passage], read: list[Passage]
+    ) -> Iterator[Sentence]:
+        candidates = selection.quotations(read)
+        if self.method != "verbatim" and is_english(passage.text for passage in read):
+            candidates += selection.excerpts(read)
+            if self.method != "quoted":
+                candidates += selection.rewordings(topics.candidates(), every, self.checkpoint.common)
+        if self.method == "generated":
+            candidates = [candidate for candidate in candidates if not candidate.quoted]
+        chosen = selection.choose(candidates, consensus, lambda pairs: load_judge(self.runtime).supports(pairs))
+        if not chosen:
+            raise DocumentError("empty", "the reviews support no generated sentence; use --method consensus")
+        texts = [candidate.text for candidate in chosen]
+        places = self.topics(texts).outline(selection.most_general(texts, consensus))
+        for topic, (text, quoted, evidence, _) in sorted(zip(places, chosen, strict=True), key=lambda pair: pair[0]):
+            yield Sentence(text, topic, self.checkpoint.model.tree.label(topic), quoted, evidence)

@@ -1,0 +1,80 @@
+import csv
+import gzip
+import io
+
+import pytest
+
+from cnatar.errors import DocumentError
+from cnatar.opinions.reading import Fields, Item, read_items
+
+ROWS = [("A1", 'Très bon, "really".'), ("B2", "Too small.\nSent it back."), ("A1", ""), ("A1", "Works; no fuss.")]
+ITEMS = [Item("A1", [ROWS[0][1], "", ROWS[3][1]]), Item("B2", [ROWS[1][1]])]
+
+
+def table(header, delimiter=",", title=""):
+    file = io.StringIO()
+    csv.writer(file, delimiter=delimiter).writerows([("Id", *header), *((n, *row) for n, row in enumerate(ROWS))])
+    return title + file.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "encoding"),
+    [
+        (
+            "amazon2018.json",
+            [{"asin": i, "summary": "x", **({"reviewText": t} if t else {})} for i, t in ROWS],
+            "utf-8",
+        ),
+        ("amazon2023.jsonl", [{"asin": "variant", "parent_asin": i, "text": t} for i, t in ROWS], "utf-8"),
+        ("yelp.json", [{"review_id": "r", "business_id": i, "text": t} for i, t in ROWS], "utf-8"),
+        ("records.jsonl", [{"id": item.id, "reviews": item.reviews} for item in ITEMS], "utf-8"),
+        ("nested.jsonl", [{"id": item.id, "reviews": [{"text": t} for t in item.reviews]} for item in ITEMS], "utf-8"),
+        ("amazon.tsv", table(["product_id", "review_body"], "\t"), "utf-8"),
+        ("food.csv", table(["ProductId", "Text"]), "utf-8"),
+        ("judgeme.csv", table(["product_handle", "body"]), "utf-8-sig"),
+        ("play.csv", table(["Package Name", "Review Text"]), "utf-16"),
+        ("EXCEL.CSV", table(["PRODUCT_ID", "REVIEW_BODY"], ";", "Reviews in May\r\n\r\n"), "windows-1252"),
+        ("no-suffix", table(["item", "text"]), "utf-8"),
+    ],
+    ids=lambda value: value if isinstance(value, str) and len(value) < 20 else "",
+)
+def test_exports_are_recognised(write, name, content, encoding):
+    assert read_items([write(name, content, encoding)], Fields()) == ITEMS
+
+
+def test_fields_can_be_named(write):
+    path = write("r.csv", table(["sku", "comment"]))
+    assert read_items([path], Fields("sku", "comment")) == ITEMS
+    assert read_items([path], Fields(None, "comment", one_item=True)) == [Item(str(path), [text for _, text in ROWS])]
+
+
+def test_an_items_rows_are_gathered_across_files(write, tmp_path):
+    first = write("a.jsonl", [{"item": 7, "text": "One."}])
+    (tmp_path / "b.csv.gz").write_bytes(gzip.compress(b"item,text\n7,Two.\n"))
+    assert read_items([first, tmp_path / "b.csv.gz"], Fields()) == [Item("7", ["One.", "Two."])]
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_text_has_a_review_a_line(write, end):
+    path = write("r.txt", end.join(["Café, good.", "", "Bad."]) + end, "windows-1252")
+    assert read_items([path], Fields()) == [Item(str(path), ["Café, good.", "", "Bad."])]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "fields", "remedy"),
+    [
+        ("r.csv", table(["sku", "text"]), Fields(), "--item-field"),
+        ("r.csv", table(["item", "text"]), Fields(item_field="sku"), "'sku'"),
+        ("r.csv", table(["item", "stars"]), Fields(), "--text-field"),
+        ("r.csv", table(["item", "text"]), Fields(text_field="comment"), "'comment'"),
+        ("r.jsonl", [{"item": 1, "stars": 5}], Fields(), "--text-field"),
+        ("r.jsonl", [{"id": 1, "reviews": [["nested"]]}], Fields(), "not text"),
+        ("r.jsonl", '{"item": 1, "text": "a"}\n{"item": ', Fields(), "line 2"),
+        ("r.csv", "item,text\n", Fields(), "no reviews"),
+        ("r.pdf", "%PDF-1.4", Fields(), "CSV"),
+    ],
+    ids=range(9),
+)
+def test_a_bad_file_names_itself_and_the_cause(write, name, content, fields, remedy):
+    with pytest.raises(DocumentError, match=f"{name}: .*{remedy}"):
+        read_items([write(name, content)], fields)
