@@ -40,6 +40,7 @@ _OUTPUT = click.Path(dir_okay=False, path_type=Path)
 @click.option("--predictions", multiple=True, metavar="NAME=FILE", help="Score your own system's output. Repeatable.")
 @click.option("--baseline", metavar="NAME", help="The system that the others are compared with.  [default: lead]")
 @click.option("--ablations", is_flag=True, help="Add the paper's seven ablations, and those of each preset scored.")
+@click.option("--model", type=click.Path(exists=True, path_type=Path), help="For a set of reviews: an opinion model.")
 @options.length
 @options.preset
 @options.method
@@ -56,6 +57,7 @@ def evaluate(
     predictions: Sequence[str],
     baseline: str | None,
     ablations: bool,
+    model: Path | None,
     preset: str,
     format: str,
     per_document: Path | None,
@@ -67,7 +69,7 @@ def evaluate(
 
     The default lengths are the paper's: 5% to 90% for SummBank, 100 words for DUC-2002, and else four sentences.
     """
-    from cnatar.evaluation import datasets, run
+    from cnatar.evaluation import datasets, opinions, run
     from cnatar.evaluation import plot as plotting
     from cnatar.evaluation import predictions as predicted
     from cnatar.evaluation.systems import Systems
@@ -77,9 +79,19 @@ def evaluate(
     files = dict(map(_named_file, predictions))
     if len(files) < len(predictions):
         raise UsageError("two --predictions have the same name")
-    _check_outputs([per_document, plot, export], [Path(dataset), data, *files.values()])
+    _check_outputs([per_document, plot, export], [Path(dataset), data, model, *files.values()])
     if plot:
         plotting.check(plot)
+
+    # Only a regular file can be looked into: a look at a pipe would take its first records.
+    if dataset not in datasets.NAMES and Path(dataset).is_file() and opinions.is_opinion_set(dataset):
+        if plot or export or data or length != Length():
+            raise UsageError("a set of reviews takes no --plot, --export, --data or length")
+        choices = {"predictions": files, "baseline": baseline, "ablations": ablations, "limit": limit, "model": model}
+        report = opinions.evaluate(Path(dataset), names, runtime=runtime, progress=_progress, **choices)
+        return _deliver(report, format, per_document, None)
+    if model:
+        raise UsageError('--model goes with a set whose records have "reviews"')
 
     loaded = datasets.load(dataset, data, limit=limit, offline=runtime.offline)
     factory = Systems(preset, options.take(Settings, values), runtime, loaded.judges)
@@ -101,7 +113,7 @@ def _deliver(report: Any, format: str, per_document: Path | None, plot: Path | N
     from cnatar.evaluation import plot as plotting
     from cnatar.evaluation.table import table
 
-    click.echo(json.dumps(report.to_dict(), indent=1) + "\n" if format == "json" else table(report), nl=False)
+    _write([json.dumps(report.to_dict(), indent=1) + "\n" if format == "json" else table(report)])
     if per_document:
         _write_lines(report.per_document(), per_document)
     if plot and report.documents:
@@ -124,10 +136,16 @@ def _export(items: Iterable[Any], path: Path, notes: Sequence[str]) -> bool:
 
 
 def _write_lines(records: Iterable[dict[str, Any]], path: Path) -> None:
-    from cnatar.files import atomic
+    _write((json.dumps(record) + "\n" for record in records), str(path))
 
-    with atomic(path) as partial, partial.open("w", encoding="utf-8") as file:
-        file.writelines(json.dumps(record) + "\n" for record in records)
+
+def _write(texts: Iterable[str], output: str | None = None) -> None:
+    from cnatar.cli.destination import opened
+    from cnatar.cli.report import Report
+
+    with opened(output, Report()) as write:
+        for text in texts:
+            write(text)
 
 
 def _named_file(argument: str) -> tuple[str, Path]:
