@@ -8,6 +8,7 @@ Linux only: it runs in a network namespace that has nothing but loopback. It che
 import json
 import os
 import random
+import secrets
 import subprocess
 import sys
 import tempfile
@@ -110,6 +111,7 @@ def outputs(out):
 @contextmanager
 def two_nodes(scratch):
     os.environ.update(RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER="0", RAY_TMPDIR=scratch)
+    os.environ.update(RAY_AUTH_MODE="token", RAY_AUTH_TOKEN=secrets.token_hex(32))
     start = [sys.executable, "-c", RAY, "start", "--block", "--num-cpus=1", "--node-ip-address=127.0.0.1"]
     start += ["--object-store-memory=200000000"]
     with ExitStack() as stack:
@@ -135,7 +137,7 @@ def actor(nodes):
 
 
 def stop(node):
-    for process in [node, *node.children(recursive=True)]:
+    for process in [node, *node.children(recursive=True)] if node.poll() is None else []:
         with suppress(psutil.NoSuchProcess):
             process.kill()
     node.wait()

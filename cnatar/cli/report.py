@@ -59,8 +59,8 @@ class Report(AbstractContextManager["Report"]):
     def passed_on(self) -> None:
         self._count("passed on")
 
-    def already_done(self) -> None:
-        self._count("already done")
+    def already_done(self, count: int) -> None:
+        self._count("already done", count)
 
     def next_file(self) -> None:
         if self._bar:
@@ -93,9 +93,9 @@ class Report(AbstractContextManager["Report"]):
     def status(self) -> int:
         return int(bool(self._counts["failed"]) or not self._counts)
 
-    def _count(self, kind: str) -> None:
+    def _count(self, kind: str, count: int = 1) -> None:
         with self._lock:
-            self._counts[kind] += 1
+            self._counts[kind] += count
             if self._bar:
                 self._bar.update(self._bar.task_ids[0], documents=self._counts.total())
 

@@ -63,9 +63,10 @@ class Folder(AbstractContextManager["Folder"]):
         fcntl.lockf(self._locks, fcntl.LOCK_UN, 1, _byte(name))
         self._held.discard(name)
 
-    def is_current(self, name: str, made_from: str) -> bool:
+    def current(self, name: str, made_from: str) -> Stamp | None:
+        """The output's stamp, if it was made from this and is still as it was written."""
         stamp = _read_stamp(self._book(name))
-        return stamp.get("made_from") == made_from and stamp.get("content") == (content(self.path / name) or "gone")
+        return stamp if stamp.get("made_from") == made_from and stamp["content"] == content(self.path / name) else None
 
     def stamps(self) -> Iterator[Stamp]:
         return map(_read_stamp, self._books.glob("*.stamp"))

@@ -19,7 +19,7 @@ from cnatar.writers import SUFFIXES, Style, Writer
 
 class Listener(Protocol):
     def result(self, path: str, result: Ranking | Failure) -> None: ...
-    def already_done(self) -> None: ...
+    def already_done(self, count: int) -> None: ...
     def next_file(self) -> None: ...
 
 
@@ -85,8 +85,8 @@ class Run:
             return
         hashed = content(path)
         output = _Output(path, name, hashed and names.digest(f"{self._recipe} {hashed} {path}"))
-        if output.made_from and not self.force and self.folder.is_current(name, output.made_from):
-            self.listener.already_done()
+        if output.made_from and not self.force and (stamp := self.folder.current(name, output.made_from)):
+            self.listener.already_done(stamp["documents"])
         elif problem := self._in_the_way(name):
             self.listener.result(path, Failure(path, "unreadable", problem))
         elif isinstance(first := next(documents := self.inputs.read(source)), Failure) and self._is_lost(output):
@@ -120,10 +120,11 @@ class Run:
         stamp: Stamp = {"made_from": output.made_from, "absent": not self.style.has_records}
         with self.folder.writing(output.name, stamp) as file:
             writer = Writer(self.style.format, file.write)
-            for place, result in results:
+            for count, (place, result) in enumerate(results, 1):
+                stamp["documents"] = count
                 writer.add(self._piece(place, result) if place.piece is None else place.piece)
                 if place.piece is not None:
-                    self.listener.already_done()
+                    self.listener.already_done(1)
                 if isinstance(result, Failure) and place.piece is None:
                     stamp["made_from"] = None  # So that the next run tries it again, and says so again.
                 else:

@@ -112,3 +112,24 @@ def test_a_pdf_that_cannot_be_read(cli, data, code, cause):
     result = cli("rank", "--preset", "fast", "--format", "jsonl", input=data)
     assert (result.status, json.loads(result.out)["code"], result.err.count("\n")) == (1, code, 1)
     assert cause in result.err
+
+
+@pytest.mark.parametrize(("columns", "align"), [(1, "J"), (2, "L"), (2, "J"), (3, "J")])
+def test_a_typeset_article_gives_its_paragraphs_back(blocks, article, columns, align):
+    class Paper(FPDF):
+        def header(self):
+            self.cell(0, 10, f"The Island Times, page {self.page_no()}", new_x="LMARGIN", new_y="NEXT")
+
+    texts = [
+        " ".join(text.encode("ascii", "ignore").decode().split()) for text in article.read_text().split("\n\n")[1:]
+    ]
+    file = Paper()
+    file.set_font("times", size=13)
+    file.add_page()
+    with file.text_columns(ncols=columns, gutter=6, text_align=align) as body:
+        for text in texts * 4:
+            with body.paragraph(bottom_margin=3) as paragraph:
+                paragraph.write(text)
+    found = [text for _, text in blocks(bytes(file.output()))]
+    assert " ".join(found) == " ".join(texts * 4)
+    assert all(text.endswith((".", '"')) for text in found)

@@ -13,6 +13,7 @@ import pypdfium2 as pdfium
 from pypdfium2 import raw
 
 _GAP = 0.8  # In ems: wider than a space, narrower than the gutter between columns.
+_STRETCH = 5.0  # In ems: the widest space of a justified line.
 _LINE_END_HYPHEN = "\x02\ufffe"  # PDFium's marks for it.
 _WORD = re.compile(rf"[^\s\0{_LINE_END_HYPHEN}]+[{_LINE_END_HYPHEN}]?|[{_LINE_END_HYPHEN}]")
 _FACES = re.compile(
@@ -57,14 +58,24 @@ def fragments(page: pdfium.PdfPage, number: int) -> list[Line]:
     by_angle: dict[int, list[Line]] = {}
     for angle, word in _words(page, number):
         by_angle.setdefault(angle, []).append(word)
+    words = max(by_angle.values(), key=len, default=[])
+    gaps = [math.inf, *(_gap(before, word) for before, word in pairwise(words)), math.inf]
     groups: list[list[Line]] = []
-    for word in max(by_angle.values(), key=len, default=[]):
-        last = groups[-1][-1] if groups else None
-        if last and word.beside(last) and -0.5 < (word.left - last.right) / max(word.size, last.size) < _GAP:
+    for place, word in enumerate(words):
+        gap = gaps[place]
+        # Justification stretches the spaces of a line alike; gutters and cells make one gap unlike its neighbours.
+        stretched = gap < _STRETCH and any(abs(gap - gaps[place + side]) < 0.08 for side in (-1, 1))
+        if gap < _GAP or (stretched and any(map(str.isalpha, word.text))):
             groups[-1].append(word)
         else:
             groups.append([word])
     return list(map(join, groups))
+
+
+def _gap(before: Line, word: Line) -> float:
+    """In ems. Infinite unless the word follows on the same line."""
+    gap = (word.left - before.right) / max(word.size, before.size)
+    return gap if word.beside(before) and gap > -0.5 else math.inf
 
 
 def join(parts: list[Line]) -> Line:
@@ -73,7 +84,9 @@ def join(parts: list[Line]) -> Line:
     faces = {part.face for part in parts if any(map(str.isalpha, part.text))}
     text = parts[0].text
     for before, part in pairwise(parts):
-        touches = -0.1 < (part.left - before.right) / size < (0.15 if part.text[0] in ".,;:)" else 0.02)
+        # PDFium puts a space wherever the baseline jumps, as after a superscript.
+        reach = 0.15 if part.text[0] in ".,;:)" else 0.02 if abs(part.y - before.y) > 0.5 else -1
+        touches = -0.1 < (part.left - before.right) / size < reach
         text += part.text if touches else " " + part.text
     return replace(
         next(part for part in parts if part.size == size),

@@ -30,12 +30,16 @@ def without_running_heads(pages: list[list[Line]], size: float) -> list[list[Lin
         for key in _keys(edge.line, size):
             seen[key].add(edge.line.page)
 
+    everything = Counter(round(edge.line.y) for edge in edges)
+    apart = Counter(round(edge.line.y) for edge in edges if edge.apart)
+
     def recurs(edge: _Edge) -> bool:
         count = max((len(seen[key]) for key in _keys(edge.line, size)), default=0)
-        return count >= (2 if edge.apart else max(2, 0.6 * len(pages)))
+        # Where other pages have running text, two equal lines are chance.
+        in_margin = edge.apart and apart[round(edge.line.y)] >= 0.7 * everything[round(edge.line.y)]
+        return count >= (2 if in_margin else max(2, 0.6 * len(pages)))
 
     # A head that names the section may appear only once, but at the height where the others recur.
-    everything = Counter(round(edge.line.y) for edge in edges)
     recurring = Counter(round(edge.line.y) for edge in edges if edge.apart and recurs(edge))
     dropped: set[int] = set()
     for side in sides:

@@ -45,9 +45,10 @@ class _Breaks:
             if _stacked(above, below) and above.size == below.size and not _ENDED.search(above.text):
                 steps[above.size][round(below.y - above.y)] += 2 if below.text[0].islower() else 1
         self._leading = {size: min(counts.most_common(1)[0][0], 3 * size) for size, counts in steps.items()}
-        self._margins: dict[tuple[int, int], float] = {}
+        ends: dict[tuple[int, int], list[float]] = defaultdict(list)
         for line in lines:
-            self._margins[line.page, line.column] = max(line.right, self._margins.get((line.page, line.column), 0))
+            ends[line.page, line.column].append(line.right)
+        self._margins = {column: _margin(rights) for column, rights in ends.items()}
 
     def between(self, group: list[Line], line: Line) -> bool:
         last = group[-1]
@@ -70,9 +71,18 @@ class _Breaks:
     def short(self, line: Line, following: Line, slack: float = 0.2) -> bool:
         """Whether the next word would easily have fitted, so that the line was ended on purpose."""
         word = (following.right - following.left) * len(following.text.split()[0]) / len(following.text)
-        margin = self._margins[line.page, line.column]
+        margin, justified = self._margins[line.page, line.column]
+        if justified and _ENDED.search(line.text):
+            return margin - line.right > 0.5 * line.size
         spare = (margin - line.left) * (slack / 4 if _ENDED.search(line.text) else slack)
         return margin - line.right > word + line.size + spare and not line.text.endswith(("-", ","))
+
+
+def _margin(rights: list[float]) -> tuple[float, bool]:
+    """Where a column's lines end, and whether most of them end just there."""
+    middle = sorted(rights)[2 * len(rights) // 3]
+    justified = sum(abs(right - middle) < 0.5 for right in rights) >= max(4, 0.4 * len(rights))
+    return middle if justified else max(rights), justified
 
 
 def _stacked(above: Line, below: Line) -> bool:

@@ -35,7 +35,7 @@ class Joiner:
             return text + " " if tail[0] == "and" or head[1].lower() in self._words else text[:-1]  # "pre- and post-"
         if head and tail and not self._is_compound(head[1], tail[0]):
             return text[:-1]
-        return text if re.search(r"\S[-–—/]$", text[-2:]) else text + " "
+        return text if re.search(r"[^\s-]([-–—/]|--)$", text[-3:]) else text + " "
 
     def _is_compound(self, head: str, tail: str) -> bool:
         left, right = head.lower(), tail.lower()
