@@ -87,8 +87,10 @@ def evaluate(
     if dataset not in datasets.NAMES and Path(dataset).is_file() and opinions.is_opinion_set(dataset):
         if plot or export or data or length != Length():
             raise UsageError("a set of reviews takes no --plot, --export, --data or length")
-        choices = {"predictions": files, "baseline": baseline, "ablations": ablations, "limit": limit, "model": model}
-        report = opinions.evaluate(Path(dataset), names, runtime=runtime, progress=_progress, **choices)
+        choices: dict[str, Any] = {"baseline": baseline, "ablations": ablations, "limit": limit, "model": model}
+        report = opinions.evaluate(
+            Path(dataset), names, predictions=files, runtime=runtime, progress=_progress, **choices
+        )
         return _deliver(report, format, per_document, None)
     if model:
         raise UsageError('--model goes with a set whose records have "reviews"')
