@@ -14,16 +14,16 @@ import sys
 import tempfile
 import time
 from collections import Counter
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import click
 import psutil
 
+from cnatar.corpus.cluster import keep_to_loopback
+
 RANK = [sys.executable, "-m", "cnatar", "rank", "corpus", "--preset", "fast", "--device", "cpu", "--output-dir"]
 LOOPBACK_ONLY = ["unshare", "--map-root-user", "--net", "sh", "-c", 'ip link set lo up && exec "$@"', "sh"]
-ADDRESS = "127.0.0.1:6379"
-RAY = "import cnatar.corpus.cluster as c; c.keep_to_loopback(); from ray.scripts.scripts import main; main()"
 WHO = ("The council", "A local baker", "The ferry company", "The school board", "An orchard owner", "The library")
 DID = ("approved", "delayed", "paid for", "asked about", "rejected", "welcomed")
 WHAT = ("new bridges", "longer crossings", "repairs to the roof", "evening classes", "cold stores", "bus shelters")
@@ -46,8 +46,8 @@ def main(documents, only):
         if only != "ray":
             passed.append(survive("jobs", documents, ["--jobs", "2"], victim=lambda driver: driver.children()[0]))
         if only != "jobs":
-            with two_nodes(scratch) as nodes:
-                passed.append(survive("ray", documents, ["--ray-address", ADDRESS], victim=lambda _: actor(nodes)))
+            with two_nodes(scratch) as address:
+                passed.append(survive("ray", documents, ["--ray-address", address, "--jobs", "2"], victim=an_actor))
     sys.exit(not all(passed))
 
 
@@ -110,37 +110,32 @@ def outputs(out):
 
 @contextmanager
 def two_nodes(scratch):
-    os.environ.update(RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER="0", RAY_TMPDIR=scratch)
-    os.environ.update(RAY_AUTH_MODE="token", RAY_AUTH_TOKEN=secrets.token_hex(32))
-    start = [sys.executable, "-c", RAY, "start", "--block", "--num-cpus=1", "--node-ip-address=127.0.0.1"]
-    start += ["--object-store-memory=200000000"]
-    with ExitStack() as stack:
-        nodes = []
-        for role in (["--head", "--include-dashboard=false", "--disable-usage-stats"], [f"--address={ADDRESS}"]):
-            log = stack.enter_context(open(f"node{len(nodes)}.log", "w"))
-            nodes.append(
-                node := psutil.Popen(
-                    [*start, *role], stdout=log, stderr=log, env=os.environ | {"PYTHONUNBUFFERED": "1"}
-                )
-            )
-            stack.callback(stop, node)
-            while "Ray runtime started" not in (said := Path(log.name).read_text()):
-                if node.poll() is not None:
-                    raise click.ClickException(f"Ray did not start:\n{said}")
-                time.sleep(0.5)
-        yield nodes
+    """Yields the address. The nodes are this process's children."""
+    os.environ.update(RAY_TMPDIR=scratch, RAY_AUTH_MODE="token", RAY_AUTH_TOKEN=secrets.token_hex(32))
+    keep_to_loopback()
+    from ray.cluster_utils import Cluster
+
+    cluster = Cluster()
+    try:
+        for _ in range(2):
+            cluster.add_node(num_cpus=1, object_store_memory=200_000_000, include_dashboard=False)
+        yield cluster.address
+    finally:
+        cluster.shutdown()
 
 
-def actor(nodes):
-    ours = (process for node in reversed(nodes) for process in node.children(recursive=True))
-    return next(process for process in ours if "MapWorker" in " ".join(process.cmdline()))
+def an_actor(driver):
+    """Checks on the way that both nodes have one."""
+    ours = psutil.Process().children(recursive=True)
+    actors = [process for process in ours if is_actor(process)]
+    if len({process.ppid() for process in actors}) != 2:
+        raise click.ClickException(f"expected an actor on each of two nodes, and found {actors}")
+    return actors[0]
 
 
-def stop(node):
-    for process in [node, *node.children(recursive=True)] if node.poll() is None else []:
-        with suppress(psutil.NoSuchProcess):
-            process.kill()
-    node.wait()
+def is_actor(process):
+    with suppress(psutil.NoSuchProcess):
+        return "MapWorker" in " ".join(process.cmdline())
 
 
 if __name__ == "__main__":

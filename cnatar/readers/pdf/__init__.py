@@ -1,5 +1,7 @@
 """A PDF's text in reading order: glyphs to lines, less the running heads, into columns, then paragraphs."""
 
+from collections.abc import Iterator
+
 import pypdfium2 as pdfium
 
 from cnatar.document import MAX_CHARACTERS, Document
@@ -11,14 +13,12 @@ from cnatar.readers.pdf.margins import without_running_heads
 from cnatar.readers.pdf.paragraphs import paragraphs
 from cnatar.readers.pdf.wording import Joiner
 
-_FULL_PAGE = 10_000  # Characters; a PDF with few pages cannot be over the limit by much.
-
 
 def read(data: bytes, name: str) -> Document:
     try:
         with pdfium.PdfDocument(data) as file:
             _refuse_if_long(file)
-            pages = [_page(file, number) for number in range(1, len(file) + 1)]
+            pages = [fragments(page, number) if page else [] for number, page in enumerate(_pages(file), 1)]
     except pdfium.PdfiumError as error:
         if error.err_code in (pdfium.raw.FPDF_ERR_PASSWORD, pdfium.raw.FPDF_ERR_SECURITY):
             raise DocumentError("unreadable", "the PDF is encrypted; save a copy without the password") from error
@@ -35,24 +35,24 @@ def read(data: bytes, name: str) -> Document:
 
 
 def _refuse_if_long(file: pdfium.PdfDocument) -> None:
-    """Counting characters is ten times as quick as placing them."""
+    """Counting characters is much quicker than placing them."""
     count = 0
-    for page in file if len(file) * _FULL_PAGE > MAX_CHARACTERS else ():
-        count += page.get_textpage().count_chars()
-        page.close()
+    for page in _pages(file):
+        count += page.get_textpage().count_chars() if page else 0
         if count > 1.05 * MAX_CHARACTERS:  # The count takes in line ends and running heads.
             raise DocumentError("too-large", f"over the limit of {MAX_CHARACTERS:,} characters; split the PDF")
 
 
-def _page(file: pdfium.PdfDocument, number: int) -> list[Line]:
-    try:
-        page = file[number - 1]
-    except pdfium.PdfiumError:
-        return []  # Reported with the pages that have no text.
-    try:
-        return fragments(page, number)
-    finally:
-        page.close()
+def _pages(file: pdfium.PdfDocument) -> Iterator[pdfium.PdfPage | None]:
+    """One open at a time. A damaged page is None, and is reported with those that have no text."""
+    for place in range(len(file)):
+        try:
+            page = file[place]
+        except pdfium.PdfiumError:
+            yield None
+        else:
+            yield page
+            page.close()
 
 
 def _ranges(numbers: list[int]) -> str:
