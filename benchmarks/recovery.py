@@ -84,7 +84,7 @@ def survive(out, count, options, victim):
     closing = subprocess.run([*RANK, out, *options], capture_output=True, text=True, check=True).stderr.strip()
     found, expected = outputs(out), outputs("plain")
     ids = Counter(json.loads(line)["id"] for content in found.values() for line in content.splitlines())
-    once, different = sum(n == 1 for n in ids.values()), len(found.items() ^ expected.items())
+    once, different = sum(n == 1 for n in ids.values()), len(dict(found.items() ^ expected.items()))
     click.echo(f"{out}: {before:,} done before the last run, which said {closing!r}")
     click.echo(
         f"{out}: {once:,} of {count:,} documents appear exactly once; {different} outputs differ from a plain run"

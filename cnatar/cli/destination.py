@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import stat
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, nullcontext, suppress
@@ -60,7 +61,10 @@ def guard(output: str | None, paths: Iterable[str | None]) -> Callable[[str], bo
         return lambda path: False
 
     def is_target(path: str) -> bool:
-        return os.path.isfile(path) and os.path.samestat(os.stat(path), target)
+        with suppress(OSError, ValueError, AttributeError):
+            found = os.stat(sys.stdin.fileno() if path == "-" else path)
+            return stat.S_ISREG(found.st_mode) and os.path.samestat(found, target)
+        return False
 
     def is_output(path: str) -> bool:
         if not is_target(path):

@@ -22,7 +22,7 @@ _options = options.group(
     options.preset,
     options.method,
     options.runtime,
-    click.option("--jobs", type=click.IntRange(1), metavar="N", help="Worker processes.  [default: as many as pay]"),
+    click.option("--jobs", type=click.IntRange(1), metavar="N", help="Worker processes.  [default: to suit the run]"),
     click.option("--ray", is_flag=True, help="Rank on Ray, into --output-dir."),
     click.option("--ray-address", metavar="ADDRESS", help="The cluster to join.  [default: a local Ray]"),
     io_options.quiet,

@@ -109,7 +109,9 @@ def _progress_bar(inputs: Inputs) -> Any:
     from rich.console import Console
 
     columns = (progress.BarColumn(), "{task.fields[documents]:,} documents", progress.TimeRemainingColumn())
-    bar = progress.Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
+    if not (console := Console(stderr=True)).is_interactive:
+        return None
+    bar = progress.Progress(*columns, console=console, transient=True, redirect_stdout=False)
     task = bar.add_task("", total=None, documents=0)
 
     def count_files() -> None:

@@ -27,7 +27,7 @@ class Cluster(AbstractContextManager["Cluster"]):
 
     def __init__(self, job: Job, address: str | None, workers: int | None) -> None:
         if not find_spec("ray"):
-            raise SetupError("--ray needs Ray; run `pip install 'cnatar[ray]'`")
+            raise SetupError("--ray needs Ray; run `pip install 'ray[data]'`")
         self._job, self._address, self._workers = job, address, workers
         self._ray: Any = None
 

@@ -45,19 +45,19 @@ def documents(stream: BinaryIO, format: str, name: str, text_field: str, id_fiel
             given = _respell(row, [id_field, "sentences"]).get(id_field)
             if given is not None:
                 id = (given.strip() if isinstance(given, str) else json.dumps(given)) or id
-            yield _document(id, row, text_field, id_field)
+            yield _document(id, row, text_field)
         except DocumentError as error:
             yield Failure.of(id, error)
     if not number:
         raise DocumentError("empty", "the file has no rows")
 
 
-def _document(id: str, row: Row, text_field: str, id_field: str) -> Document:
+def _document(id: str, row: Row, text_field: str) -> Document:
     # A field that the user named outranks a list that happens to be called "sentences".
     field = "sentences" if text_field == "text" and isinstance(row.get("sentences"), list) else text_field
     if field not in row:
         raise DocumentError("unreadable", f"no field {field!r} among {tables.listed(row)}; name one with --text-field")
-    text, meta = row[field], {key: value for key, value in row.items() if key not in (field, text_field, id_field)}
+    text, meta = row[field], {key: value for key, value in row.items() if key not in (field, text_field)}
     if isinstance(text, list) and all(isinstance(sentence, str) for sentence in text):
         return Document.from_sentences(id, map(_encodable, text), meta=meta)
     if not isinstance(text, str | None):

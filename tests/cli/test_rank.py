@@ -118,6 +118,12 @@ def test_wrong_usage_is_one_line_and_changes_nothing(rank, files, arguments):
     assert {path: path.read_bytes() for path in files.iterdir()} == before
 
 
+def test_standard_input_is_not_overwritten(files):
+    with open("b.txt") as file:
+        assert subprocess.run([*COMMAND, "-o", "b.txt"], stdin=file, capture_output=True).returncode == 2
+    assert (files / "b.txt").read_text().startswith("The bakery was sold to its staff. All")
+
+
 def test_output_file_keeps_its_permissions_and_its_link(rank, files):
     (files / "private").touch(0o600)
     (files / "link").symlink_to("private")

@@ -8,7 +8,7 @@ from cnatar.document import MAX_CHARACTERS, Document
 from cnatar.errors import DocumentError
 from cnatar.readers.blocks import lay_out
 from cnatar.readers.pdf.columns import reading_order
-from cnatar.readers.pdf.glyphs import Line, body_size, fragments
+from cnatar.readers.pdf.glyphs import body_size, fragments
 from cnatar.readers.pdf.margins import without_running_heads
 from cnatar.readers.pdf.paragraphs import paragraphs
 from cnatar.readers.pdf.wording import Joiner
