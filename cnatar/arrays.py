@@ -23,3 +23,8 @@ def membership(groups: Ints, count: int) -> sparse.csr_array:
     """A 1 where item j belongs to group i. (items,) -> (count, items)"""
     items = np.arange(len(groups))
     return sparse.csr_array((np.ones(len(groups), np.float32), (groups, items)), shape=(count, len(groups)))
+
+
+def z_scores(values: Floats) -> Floats:
+    """Values that differ only by rounding all score 0."""
+    return (values - values.mean()) / values.std() if len(values) and values.std() > 1e-6 else np.zeros(len(values))

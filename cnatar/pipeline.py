@@ -17,6 +17,8 @@ from cnatar.ranking import Ranking
 from cnatar.settings import Runtime, Settings
 from cnatar.sources import Source, documents, one_document
 from cnatar.stages import cluster, embed, neighbours, network, score, select
+from cnatar.stages.form import form_of
+from cnatar.stages.standing import standing_of
 from cnatar.toolkit import Toolkit, load_ahead
 
 ROOM = 500_000  # Characters under way at once, unless one document is longer.
@@ -118,7 +120,8 @@ class Ranker:
     def network(self, analysis: Analysis) -> Analysis:
         nodes, tokens = analysis.nodes, analysis.tokens
         delta = self.settings.delta or languages.delta(self.toolkit(analysis.language).word_model)
-        pairs = neighbours.close_pairs(analysis.word_vectors, nodes.lemma, delta, self._device)
+        vectors = neighbours.centred(analysis.word_vectors) if self.settings.centred else analysis.word_vectors
+        pairs = neighbours.close_pairs(vectors, nodes.lemma, delta, self._device)
         if self.settings.syntax == "window":
             related = network.related_by_window(nodes.sentence)
         else:
@@ -131,10 +134,14 @@ class Ranker:
 
     def score(self, analysis: Analysis) -> Analysis:
         nodes, settings = analysis.nodes, self.settings
-        restart = score.location_weights(len(nodes.token), settings.structure, gamma=settings.gamma)
-        word_scores = score.pagerank(network.weights(analysis), restart, damping=0.85)
+        if not analysis.sentences:
+            return self._with(analysis, word_scores=np.zeros(0), scores=np.zeros(0))
+        standing = standing_of(analysis, form_of(analysis), settings)
+        weights = score.directed(network.weights(analysis), standing.depth[nodes.sentence], forward=settings.forward)
+        word_scores = score.pagerank(weights, standing.restart, damping=settings.damping)
         scores = score.sentence_scores(word_scores, nodes.sentence, len(analysis.sentences), beta=settings.beta)
-        return self._with(analysis, word_scores=word_scores, scores=scores)
+        scores *= standing.prior
+        return self._with(analysis, word_scores=word_scores, scores=scores / scores.sum())
 
     def cluster(self, analysis: Analysis) -> Analysis:
         analysis = self._with(analysis)

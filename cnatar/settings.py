@@ -21,28 +21,58 @@ class Settings:
     spacy_model: str | None = None
     coref: bool = True
     # embed
-    encoders: Literal["large", "small", "none"] = "large"
+    encoders: Literal["large", "small", "spelling", "none"] = "large"
     word_model: str | None = None
     sentence_model: str | None = None
     similarity: Literal["sentence", "words", "wmd", "pairwise"] = "sentence"
     # network
     delta: float | None = None
+    centred: bool = False
+    """Compare word vectors after taking away the document's mean."""
     syntax: Literal["dependency", "window"] = "dependency"
     # score
     structure: Structure = "inverted-pyramid"
     beta: float = 0.2
     gamma: float = 5.0
+    damping: float = 0.85
+    forward: float = 1.0
+    """An edge's weight toward a later sentence, as a share of its weight toward an earlier one."""
+    decay: float = 0.4
+    """Under `structure="auto"`, the power by which location weights fall in a document that is fully trusted."""
+    furniture: float = 1.0
+    """The weight of whatever is not a statement."""
+    leaning: float = 1.0
+    """The weight of a sentence that needs its context."""
+    gist: float = 0.0
+    """How much it counts to be close in meaning to the document as a whole."""
     # select
     selection: Literal["spread", "size", "round-robin", "score", "coverage"] = "spread"
+    """The rest serve `coverage`."""
+    saturation: float = 2.0
+    """A term is half wanted at this many uses for each root of the number of sentences."""
+    stop_weight: float = 0.5
+    """A stop word's worth beside a lemma that is used as often."""
+    phrases: bool = True
+    """Pairs of words that recur are terms too."""
+    residue: float = 0.45
+    """What remains of a term's weight each time that a chosen sentence uses it."""
+    nudge: float = 0.25
+    """The power of a sentence's score in its appeal."""
+    overlap: float = 0.8
+    """The share of a sentence that a chosen one must have said to make it a near-repeat."""
 
     def __post_init__(self) -> None:
         _check_choices(self)
         if self.delta is not None and not 0 < self.delta <= 1:
             raise UsageError(f"delta is {self.delta}; give a cosine above 0 and at most 1")
-        if not 0 <= self.beta <= 1:
-            raise UsageError(f"beta is {self.beta}; give 0 to 1")
-        if not 0 < self.gamma < math.inf:
-            raise UsageError(f"gamma is {self.gamma}; give a number above 0")
+        for name in ("beta", "forward", "decay", "leaning", "gist", "stop_weight", "residue", "nudge"):
+            if not 0 <= getattr(self, name) <= 1:
+                raise UsageError(f"{name} is {getattr(self, name)}; give 0 to 1")
+        for name in ("gamma", "furniture", "saturation", "overlap"):
+            if not 0 < getattr(self, name) < math.inf:
+                raise UsageError(f"{name} is {getattr(self, name)}; give a number above 0")
+        if not 0 <= self.damping < 1:
+            raise UsageError(f"damping is {self.damping}; give 0 or more, and less than 1")
 
     @staticmethod
     def of(preset: str = "standard", **changes: Any) -> "Settings":
@@ -82,9 +112,39 @@ def _check_choices(values: Settings | Runtime) -> None:
             raise UsageError(f"{field.name} is {value!r}; choose from {', '.join(get_args(field.type))}")
 
 
-_STANDARD = Settings(preset="standard")
+_STANDARD = Settings(
+    preset="standard",
+    centred=True,
+    delta=0.3,
+    structure="auto",
+    beta=0.75,
+    damping=0.65,
+    forward=0.1,
+    furniture=0.01,
+    leaning=0.15,
+    gist=0.2,
+    selection="coverage",
+)
 PRESETS = {
     "standard": _STANDARD,
     "published": Settings(),
     "fast": replace(_STANDARD, preset="fast", encoders="small"),
+}
+
+# Each takes one signal away from `standard`.
+ABLATIONS: dict[str, dict[str, Any]] = {
+    "no-encoders": {"encoders": "none"},
+    "spelling-for-encoders": {"encoders": "spelling"},
+    "no-network": {"damping": 0.0},
+    "no-direction": {"forward": 1.0},
+    "no-centring": {"centred": False, "delta": 0.7},
+    "no-auto-structure": {"structure": "inverted-pyramid"},
+    "no-position": {"structure": "rectangle"},
+    "no-furniture": {"furniture": 1.0},
+    "no-leaning": {"leaning": 1.0},
+    "no-gist": {"gist": 0.0},
+    "no-stop-words": {"stop_weight": 0.0},
+    "no-phrases": {"phrases": False},
+    "no-near-repeats": {"overlap": 2.0},
+    "topic-quotas": {"selection": "spread"},
 }

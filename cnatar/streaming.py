@@ -42,7 +42,7 @@ def overlapped(
 
 
 def in_processes(work: Callable[[Item], Result], items: list[Item], processes: int) -> list[Result]:
-    """`map` in worker processes, which stay for the next call. Unlike multiprocessing's, they leave `__main__` alone."""
+    """`map` in worker processes, which stay for the next call and never import the caller's `__main__`."""
     import joblib
 
     return joblib.Parallel(processes, backend="loky")(map(joblib.delayed(work), items))

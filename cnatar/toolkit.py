@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from cnatar import encoders, languages, machine, store
-from cnatar.encoders.absent import NoEncoder
+from cnatar.encoders.absent import NoEncoder, Spelling
 from cnatar.errors import CnatarError, DocumentError
 from cnatar.once import once
 from cnatar.settings import Runtime, Settings
@@ -26,12 +26,13 @@ class Toolkit:
     sentence_model: str | None
     spacy_model: str | None
     runtime: Runtime
+    by_spelling: bool = False
 
     @classmethod
     def of(cls, code: str, settings: Settings, runtime: Runtime) -> "Toolkit":
         language = languages.row(code)
-        if settings.encoders == "none":
-            return cls(language, None, None, settings.spacy_model, runtime)
+        if settings.encoders in ("none", "spelling"):
+            return cls(language, None, None, settings.spacy_model, runtime, settings.encoders == "spelling")
         usual = language.large if settings.encoders == "large" else language.small
         words, sentences = settings.word_model or usual.words, settings.sentence_model or usual.sentences
         return cls(language, words, sentences, settings.spacy_model, runtime)
@@ -51,10 +52,10 @@ class Toolkit:
         return encoders.load(name, self.runtime)
 
     def word_encoder(self) -> encoders.Encoder | NoEncoder:
-        return self.encoder(self.word_model) if self.word_model else NoEncoder()
+        return self.encoder(self.word_model) if self.word_model else Spelling() if self.by_spelling else NoEncoder()
 
     def sentence_encoder(self) -> encoders.Encoder | NoEncoder:
-        return self.encoder(self.sentence_model) if self.sentence_model else NoEncoder()
+        return self.encoder(self.sentence_model) if self.sentence_model else self.word_encoder()
 
     def pair_scorer(self) -> "PairScorer":
         return _pair_scorer(store.hub_folder(languages.PAIR_SCORER, self.runtime.offline), machine.device(self.runtime))

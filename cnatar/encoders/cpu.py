@@ -18,7 +18,7 @@ from cnatar.errors import SetupError
 from cnatar.once import once
 
 ROW = 128  # Long enough to pay for reading the weights, short enough that attention across the row costs little.
-RECIPE = 1  # Raise it whenever conversion gives other numbers.
+RECIPE = 2  # Raise it whenever conversion gives other numbers.
 
 log = logging.getLogger("cnatar")
 

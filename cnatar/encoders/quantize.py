@@ -13,7 +13,7 @@ from torch.nn import functional
 from cnatar.encoders.packed import PackedEncoder
 
 MIGRATION = 0.7  # How much of a channel's unevenness moves into the weights.
-HEADROOM = 1.1  # Other text reaches a little further than the calibration text.
+HEADROOM = 1.2  # Other text reaches a little further than the calibration text.
 
 
 class Int8Linear(nn.Module):

@@ -4,7 +4,7 @@ import sys
 
 sys.modules.setdefault("openvino_telemetry", None)  # type: ignore[arg-type]
 
-import openvino
-import openvino.opset13
+import openvino  # noqa: E402
+import openvino.opset13  # noqa: E402
 
 __all__ = ["openvino"]

@@ -67,7 +67,7 @@ def _exemplars(similarities: Floats) -> Ints:
 
 
 def _moves(analysis: Analysis, rows: Ints, columns: Ints) -> Floats:
-    """How far a sentence's words must move, on average, to reach another's nearest: the relaxed Word Mover's Distance."""
+    """The relaxed Word Mover's Distance: how far, on average, a sentence's words are from another's nearest."""
     vectors, sentence = analysis.word_vectors.astype(np.float32), analysis.nodes.sentence
     members = membership(sentence, len(analysis.sentences))[rows]
     moves = np.empty((len(rows), len(columns)))

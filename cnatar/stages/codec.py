@@ -77,9 +77,11 @@ def _analysis(record: dict[str, Any]) -> Analysis:
 
 
 def _document(record: dict[str, Any]) -> Document:
-    spans = {name: record[name] and tuple(map(tuple, record[name])) for name in ("sentences", "pages", "times")}
+    spans: dict[str, Any] = {
+        name: record[name] and tuple(map(tuple, record[name])) for name in ("sentences", "pages", "times")
+    }
     blocks = record["blocks"] and tuple(Block(*block) for block in record["blocks"])
-    return Document(**record | spans | {"blocks": blocks, "notes": tuple(record["notes"])})
+    return Document(record["id"], record["text"], blocks, meta=record["meta"], notes=tuple(record["notes"]), **spans)
 
 
 def _edge_lists(matrix: sparse.csr_array) -> dict[str, str]:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from cnatar.arrays import Floats, Ints
+from cnatar.arrays import Floats, Ints, unit
 
 EXACT_NODES = 3_000
 EDGE_BUDGET = 1_000_000
@@ -40,6 +40,13 @@ def close_pairs(vectors: Floats, lemma: Ints, delta: float, device: str = "cpu")
                     far = second // _BLOCK - first // _BLOCK > 1
                     found.append(_thin(first[far], second[far], cosine[far], degree, random))
     return Pairs(*map(np.concatenate, zip(*found, strict=True)))
+
+
+def centred(vectors: Floats) -> Floats:
+    """Unit vectors around the document's mean. What all its words have in common says nothing about any two."""
+    mean = vectors.sum(axis=0, dtype=np.float32) / max(1, len(vectors))
+    blocks = np.split(vectors, range(_BLOCK, len(vectors), _BLOCK))
+    return np.concatenate([unit(block - mean).astype(vectors.dtype) for block in blocks])
 
 
 def _nearby(vectors: Floats, places: Ints, delta: float, device: str) -> Iterator[tuple[Ints, Ints, Floats]]:

@@ -73,7 +73,7 @@ class Parser:
             with self._lock:
                 doc = self.nlp.make_doc(" ".join(passages))
                 part = np.searchsorted(origins, doc.to_array(IDX).astype(np.int64), side="right") - 1
-                doc.from_array([SENT_START], np.where(np.diff(part, prepend=-1), 1, -1).astype(np.uint64))
+                doc.from_array([SENT_START], np.where(np.diff(part, prepend=-1), 1, -1).astype(np.uint64))  # type: ignore[arg-type]
                 doc = self.nlp(doc)
                 referents = pronouns.resolve(doc, self.nlp) if coref else {}
                 starts = doc.to_array(IDX).astype(np.int64) - origins[part] + offsets.astype(np.int64)[part]
@@ -139,7 +139,10 @@ def given_sentences(document: Document) -> list[Sentence]:
     for start, end in document.sentences or ():
         paragraph = max(0, bisect_right(starts, max(start, end - 1)) - 1)
         text = " ".join(document.text[start:end].split())
-        sentences.append(Sentence(text, start, end, paragraph, blocks[paragraph].kind))
+        block = blocks[paragraph]
+        # A mail that was flattened into one line may open with a quotation and go on in the author's own words.
+        kind = "prose" if block.kind == "quote" and start > block.start else block.kind
+        sentences.append(Sentence(text, start, end, paragraph, kind))
     return sentences
 
 

@@ -126,7 +126,7 @@ def _antecedent(
         if personal:
             is_title = noun.pos_ == "PROPN" and any(left.dep_ == "det" for left in noun.lefts)
             claim *= (2 if entity.is_person else 1) * (UNLIKELY if entity.is_place or is_title else 1)
-        if "Plur" in agreement and "Plur" not in noun.morph.get("Number"):
+        if "Plur" in agreement and "Plur" not in noun.morph.get("Number", None):
             claim *= UNLIKELY
         if entity.agreement not in (None, agreement):
             claim *= UNLIKELY
@@ -150,5 +150,7 @@ def _subject(verb: Token) -> int:
 
 def _agreement(pronoun: Token) -> str:
     """The gender and number of a third-person pronoun; nothing for any other word."""
-    third = "3" in pronoun.morph.get("Person") or (pronoun.lang_ != "en" and "Yes" in pronoun.morph.get("Poss"))
-    return " ".join(pronoun.morph.get("Gender") + pronoun.morph.get("Number")) if third else ""
+    third = "3" in pronoun.morph.get("Person", None) or (
+        pronoun.lang_ != "en" and "Yes" in pronoun.morph.get("Poss", None)
+    )
+    return " ".join(pronoun.morph.get("Gender", None) + pronoun.morph.get("Number", None)) if third else ""

@@ -21,6 +21,13 @@ def location_weights(count: int, structure: Structure, *, gamma: float) -> Float
     return weights / weights.sum()
 
 
+def directed(weights: sparse.csr_array, depth: Ints, *, forward: float) -> sparse.csr_array:
+    """Let later mentions vote for earlier ones, and hardly the other way. `depth` is each node's."""
+    step = np.sign(depth[weights.indices] - depth.repeat(np.diff(weights.indptr)))
+    shares = np.array([np.sqrt(forward), forward, 1])  # Level, deeper, shallower.
+    return sparse.csr_array((weights.data * shares[step], weights.indices, weights.indptr), shape=weights.shape)
+
+
 def pagerank(weights: sparse.csr_array, restart: Floats, *, damping: float) -> Floats:
     """The walk that follows `weights[i, j]` from i to j, or else starts again at `restart`. (n, n), (n,) -> (n,)"""
     outgoing = weights.sum(axis=1)

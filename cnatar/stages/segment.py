@@ -12,6 +12,8 @@ _STOP = re.compile(
     r"(?<![.!?…])(?P<mark>[.!?…]++(?: \.(?!\w))*+)(?P<closers>(?:[\"'”’“»«)\]_*]|\s[»”](?=\s|$))*+)"
     r"(?P<notes>(?:\s?\[\d[\d,–\- ]{0,12}\](?=[\s\[]|$))*+|(?<=[a-z]{3}\.)\d{1,2}(?:[,–]\d{1,2})*(?=\s+[A-Z]))"
     r"(?P<space>\s++|(?=[A-Z][a-z]*+(?:['’][a-z]+)?,?\s))"
+    # No stop at all, but a word in lower case and then one that is capitalised only at the start of a sentence.
+    r"|(?<=[a-z]{3}) (?=(?:The|But|And|However,|Meanwhile,|He|She|They|It|This|There|His|Her) [a-z]{2})"
     r"|[。！？।؟]++[”」』）]*+\s*+"
 )
 _LAST_WORD = re.compile(r"[^\s(\[\"“‘„«»—]*$")
@@ -20,6 +22,10 @@ _INITIALS = re.compile(r"(?:[^\W\d_]{1,2}\.)*[^\W\d_]")
 _PLAIN_WORD = re.compile(r"[^\W\d_]?[a-zß-ÿ'’-]{2,}|\d{4}")
 _ASIDE = re.compile(r"\([^()]{0,160}\)")
 _ATTRIBUTION = re.compile(r"(?:[A-Z][\w.]* ){1,3}(?:said|asked|cried|shouted|replied|demanded|exclaimed|whispered)[.,]")
+_RUN_TOGETHER = re.compile(
+    r"(?:[^\s.!?:\"“]+ ){5}(?!(?:and|but|for|from|with|that|the|like|when|said|says|called|titled|named|reads?|wrote"
+    r"|book|novel|poem|song|film|story|essay|word|words|phrase|was|his|her|which|because|unto|before|whom)$)[a-z]+$"
+)
 _CLOSING = re.compile(r"[,;:)\]]")
 
 
@@ -45,7 +51,7 @@ def sentence_spans(text: str, block: Block, rules: Lexicon) -> Iterator[tuple[in
 
 def _ends_sentence(passage: str, stop: re.Match[str], rules: Lexicon, asides: Sequence[int], cased: bool) -> bool:
     if stop["mark"] is None:
-        return True
+        return stop[0] != " " or bool(_RUN_TOGETHER.search(passage[max(0, stop.start() - 80) : stop.start()]))
     if bisect_right(asides, stop.end()) % 2 and asides[bisect_right(asides, stop.end()) - 1] < stop.start():
         return False
     before = _LAST_WORD.search(passage[max(0, stop.start() - 30) : stop.start()])

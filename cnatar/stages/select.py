@@ -7,11 +7,14 @@ from typing import TypeVar
 import numpy as np
 
 from cnatar.analysis import Analysis
-from cnatar.arrays import best_first
+from cnatar.arrays import Floats, best_first
 from cnatar.ranking import RankedSentence, Ranking
 from cnatar.stages.cluster import sentence_space, spreads
+from cnatar.stages.coverage import Coverage, cover
+from cnatar.stages.form import form_of
 from cnatar.stages.quotas import Quotas, RoundRobin
 from cnatar.stages.reasons import keywords, ties
+from cnatar.stages.standing import standing_of
 
 Mark = TypeVar("Mark")
 
@@ -47,10 +50,13 @@ def select(analysis: Analysis) -> Ranking:
     return Ranking(analysis.id, analysis.language, len(ranked), tuple(ranked), tuple(analysis.documents), selector)
 
 
-def _selector(analysis: Analysis) -> Quotas:
+def _selector(analysis: Analysis) -> Coverage | Quotas:
+    if analysis.settings.selection == "coverage" and analysis.sentences:
+        form = form_of(analysis)
+        return cover(analysis, form, standing_of(analysis, form, analysis.settings).location, analysis.settings)
     selection, distinct = analysis.settings.selection, np.flatnonzero(~analysis.repeats)
     topic = analysis.topics[distinct]
-    shares = np.bincount(topic).astype(np.float64)
+    shares: Floats = np.bincount(topic).astype(np.float64)
     if selection == "spread":
         shares = spreads(sentence_space(analysis)[distinct], topic)
     elif selection != "size":

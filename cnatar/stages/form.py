@@ -1,0 +1,137 @@
+"""What a sentence is, whatever it says: a statement, a label, furniture, or a remark that needs its context."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from cnatar.analysis import Analysis
+from cnatar.arrays import Bools
+
+_SUBJECTS = ("nsubj", "nsubjpass", "nsubj:pass", "csubj", "expl", "sb", "ep")
+_FURNITURE = re.compile(
+    # Mail: quoted replies, headers, greetings and disclaimers.
+    r"^(?:>|&gt;|-- )|\bwrote:$|-- ?original message|^(?:from|to|cc|sent|date|subject) ?: |^sent from my\b"
+    r"|^(?:hi|hello|hey|dear|thanks|thank you|many thanks|cheers|regards|best wishes)\b.{0,24}$"
+    r"|^(?:i )?hope (?:you|this|all)\b.{0,30}\bwell\b"
+    r"|\bintended (?:solely|only|recipient)|\breceived this .{0,20}in error"
+    # Pages: notices, credits, and calls to click.
+    r"|©|^copyright\b|\ball rights reserved|\b(?:click|tap) here\b|^scroll down\b|^(?:read|see|learn) (?:more|also)\b"
+    r"|^(?:please )?(?:subscribe|sign up|follow us|share this)\b|\bto unsubscribe\b|\b(?:we|site) uses? cookies\b"
+    r"|\bcontributed to this (?:report|story|article)|\baccepting comments\b|\be-?mail to a friend\b|^watch .* »$"
+    r"|^\W*(?:editor|transcriber)'s note\b|\bproject gutenberg\b|\bproofreading team\b|\bis licensed under\b"
+    # An entry of a reference list.
+    r"|\bdoi ?:|\bisbn\b|^retrieved \w+ \d|^in proceedings of\b|\bpp\. ?\d+ ?[-–] ?\d+\W*$|\barxiv preprint\b",
+    re.IGNORECASE,
+)
+_BACK_MATTER = re.compile(
+    r"[\d. ]*(?:references?|bibliography|works cited|further reading|external links|see also|acknowledge?ments?"
+    r"|literatur(?:verzeichnis)?|quellen|einzelnachweise)\W*",
+    re.IGNORECASE,
+)
+_MAIN_MATTER = re.compile(r"(?:appendix|chapter|part|anhang|kapitel)\b|\d+(?:\.\d+)* \w", re.IGNORECASE)
+_CAPTION = re.compile(
+    r"^(?:image|photo|figure \d+|table \d+) ?[:.;]|\( ?(?:pictured\b|(?:left|right|centre|center|above|l|r) ?\))",
+    re.IGNORECASE,
+)
+_ADDRESS = re.compile(r"https?://\S+|www\.\S+|\S@\S+")
+_QUOTATION = re.compile(r"[\"“”„«»]|(?:^|\s)['‘`](?!(?:s|t|re|ve|ll|m|d) )")
+_QUOTATION_MARK = re.compile(r"(?P<opening>(?<![^\s(])[\"“„](?=\S))|[\"”“]")
+_CLOSED = re.compile(r"[.!?。！？][\"'”’“»«)\] ]*(?:\[\d+\] ?)*$")
+_QUESTION = re.compile(r"\?\W*$")
+_CONTINUING = re.compile(
+    r"^\W*(?:however|so|also|then|thus|still|instead|otherwise|therefore|moreover|furthermore|meanwhile|specifically"
+    r"|in (?:addition|fact|contrast|particular|doing so)|for (?:example|instance)|as a result|these|those|such|that"
+    r"|this(?! (?:paper|article|study|work|report|week|month|year)))\b",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Form:
+    furniture: Bools
+    """It is no part of what the author has to say: a signature, a quoted reply, a notice, a scrap."""
+    label: Bools
+    """A heading or caption. It names what matters, but states nothing."""
+    leaning: Bools
+    """It needs its neighbours: it opens with a pronoun or a connective, asks, or is cut from a quotation."""
+    personal: Bools
+    """Someone speaks as "I", or to "you"."""
+
+    @property
+    def statement(self) -> Bools:
+        return ~(self.furniture | self.label)
+
+
+def form_of(analysis: Analysis) -> Form:
+    tokens, sentences = analysis.tokens, analysis.sentences
+    pos, dep = np.array(tokens.pos, object), np.array(tokens.dep, object)
+
+    def having(marked: Bools) -> Bools:
+        return np.bincount(tokens.sentence[marked], minlength=len(sentences)) > 0
+
+    def matching(pattern: re.Pattern[str]) -> Bools:
+        return np.array([bool(pattern.search(sentence.text[:1000])) for sentence in sentences], bool)
+
+    def among(column: np.ndarray, *values: str) -> Bools:
+        return np.array([value in values for value in column], bool)
+
+    def inflected(*features: str) -> Bools:
+        return np.array([all(feature in morph for feature in features) for morph in tokens.morph], bool)
+
+    kinds = np.array([sentence.kind for sentence in sentences], object)
+    verb, pronoun = among(pos, "VERB", "AUX"), among(pos, "PRON", "DET")
+    # Parsers miss subjects, and commands have none: a long, finished sentence with a verb is believed.
+    clause = having(among(dep, *_SUBJECTS) & verb[tokens.head])
+    clause |= having(verb) & (analysis.lengths >= np.where(matching(_CLOSED), 6, 12))
+    label = (kinds == "caption") | matching(_CAPTION) | ((kinds == "heading") & (_is_headline(analysis) | ~clause))
+    address = matching(_ADDRESS) & ~matching(_CLOSED)
+    furniture = (kinds == "quote") | matching(_FURNITURE) | address | _back_matter(analysis) | (~clause & ~label)
+
+    spoken = np.cumsum(pos != "PUNCT")
+    place = spoken - np.concatenate([[0], spoken])[np.searchsorted(tokens.sentence, tokens.sentence)]
+    anaphor = pronoun & inflected("Person=3") & (place <= 2)
+    connective = (place == 1) & (pos == "CCONJ")
+    speaker = pronoun & (inflected("Person=1", "Number=Sing") | inflected("Person=2"))
+    personal = having(speaker) | (matching(_QUOTATION) & having(pronoun & inflected("Person=1")))
+    leaning = having(anaphor | connective) | matching(_CONTINUING) | matching(_QUESTION) | _part_of_quotation(analysis)
+    return Form(furniture | analysis.repeats, label, leaning, personal)
+
+
+def in_brackets(analysis: Analysis) -> Bools:
+    """Whether each token stands in an aside or a citation."""
+    tokens = analysis.tokens
+    step = np.array([(lemma in ("(", "[")) - (lemma in (")", "]")) for lemma in tokens.lemma], np.int64)
+    depth = np.concatenate([[0], np.cumsum(step)])
+    first, last = (np.searchsorted(tokens.sentence, tokens.sentence, side=side) for side in ("left", "right"))
+    return (depth[1:] > depth[first]) & (depth[1:] > depth[last])
+
+
+def _part_of_quotation(analysis: Analysis) -> Bools:
+    marks, paragraph, inside = [], -1, False
+    for sentence in analysis.sentences:
+        inside = was_inside = inside and sentence.paragraph == paragraph
+        for mark in _QUOTATION_MARK.finditer(sentence.text):
+            inside = mark["opening"] is not None
+        marks.append(was_inside or inside)
+        paragraph = sentence.paragraph
+    return np.array(marks, bool)
+
+
+def _is_headline(analysis: Analysis) -> Bools:
+    """A heading that reads as a sentence is still a heading if its format says so, or if it opens the document."""
+    told = np.array([document.blocks is not None for document in analysis.documents], bool)
+    return told[analysis.sources] | (np.diff(analysis.sources, prepend=-1) > 0)
+
+
+def _back_matter(analysis: Analysis) -> Bools:
+    inside, marks = None, []
+    for sentence in analysis.sentences:
+        if sentence.kind in ("heading", "item") and _BACK_MATTER.fullmatch(sentence.text) and sentence.paragraph > 2:
+            inside = sentence.document
+        elif sentence.kind == "heading" and (
+            analysis.documents[sentence.document].blocks is not None or _MAIN_MATTER.match(sentence.text)
+        ):
+            inside = None
+        marks.append(inside == sentence.document)
+    return np.array(marks, bool)
