@@ -1,1 +1,1 @@
-"""Summaries of many reviews of one thing."""
+"""Summaries of many reviews of one thing. Start at `cnatar.opinions.summarizer.Summarizer`."""

@@ -23,7 +23,9 @@ _STATEMENT = re.compile(
 )
 # What follows these is no plain statement, and what stands before a joint in them is unfinished.
 _DEPENDENT = re.compile(
-    r"\b(?:if|when|unless|while|once|wish|hop(?:e|ed|ing)|thought|said|says?|claims?)\b|[\"“(?]", re.I
+    r"\b(?:if|when|unless|while|once|since|which|by the time|the fact"
+    r"|wish|hop(?:e|ed|ing)|thought|said|says?|claims?)\b|[\"“(?]",
+    re.I,
 )
 _UNFINISHED = re.compile(r"\b(?:is|are|was|were|be|not|just|only|that|the|a|and|or|ever|thing)$", re.I)
 LEAST_WORDS, MOST_WORDS = 4, 60

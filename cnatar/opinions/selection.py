@@ -1,7 +1,6 @@
 """Which sentences may be printed, each with its evidence, and which of them are."""
 
 import math
-import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import pairwise
@@ -115,9 +114,10 @@ def choose(candidates: Sequence[Candidate], consensus: Consensus, check: Check) 
 def most_general(texts: Sequence[str], consensus: Consensus) -> int:
     """The sentence to open with: one that speaks of the thing as a whole, in the words that most reviews use."""
 
-    def generality(number: int) -> tuple[bool, float]:
+    def generality(number: int) -> tuple[bool, bool, bool, float]:
         claim = content(texts[number])
         shared = math.fsum(map(consensus.expected, claim)) / (len(claim) + 1)
-        return bool(re.match(r"(This|These)\b", texts[number])), shared
+        opening = words(texts[number])[0]
+        return opening in ("this", "these"), not is_personal(texts[number]), opening in ("it", "they", "the"), shared
 
     return max(range(len(texts)), key=generality)

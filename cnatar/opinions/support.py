@@ -43,15 +43,23 @@ class Sources:
         """
         wanted = content(claim) | {stem(word.lower()) for word in re.findall(r"^(?:It|They)\b", claim)}
         if whole := self._with(wanted):
-            return whole
+            return whole if _keeps_order(claim, whole[0]) else ()
         if (name := re.search(r"\b[Tt]h(?:is|ese) (\w+)", claim)) and (naming := self._with(set(stems(name[0])))):
             fact = self._with(wanted - content(name[1]))
-            return fact and fact + naming
+            return fact + naming if fact and _keeps_order(claim, fact[0]) else ()
         return ()
 
     def _with(self, wanted: Set[str]) -> tuple[Passage, ...]:
         holders = min((self._holders.get(word, []) for word in wanted if word not in _EMPTY), key=len, default=[])
         return next(((self._passages[number],) for number in holders if wanted <= self._words[number]), ())
+
+
+def _keeps_order(claim: str, source: Passage) -> bool:
+    """A claim of two parts must keep its source's word order: the judge can miss a word that changed sides."""
+    if {"and", "but"}.isdisjoint(stems(claim)):
+        return True
+    shared, remaining = content(claim) & content(source.text), iter(stems(source.text))
+    return all(word in remaining for word in stems(claim) if word in shared)
 
 
 class Judge:

@@ -32,6 +32,7 @@ def test_the_judge_is_right_on_nine_in_ten_model_labelled_pairs():
         ("It is light and waterproof.", []),
         ("It is not sturdy.", []),
         ("It is.", []),
+        ("The screen is terrible and the battery is gorgeous.", []),
         ("It is gorgeous.", []),
         ("The screen is sturdy.", []),
         ("This phone is sturdy.", ["It is light and sturdy.", "Love this phone."]),

@@ -67,6 +67,7 @@ def test_inflections_share_a_stem(forms):
         ("I love that the lid is easy to clean.", ["The lid is easy to clean."]),
         ("If you oil it, the hinge is very quiet.", []),
         ("The box says it is steel, and it is rust proof.", []),
+        ("It is so big that by the time it is full, it is heavy.", []),
         ("The only bad thing is, nothing fits.", []),
     ],
 )
