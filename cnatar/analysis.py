@@ -84,7 +84,7 @@ class Query:
 
 
 def _nothing() -> Any:
-    return field(default_factory=lambda: np.zeros((0, 0), np.float32))
+    return np.zeros((0, 0), np.float32)
 
 
 @dataclass(frozen=True)
@@ -97,11 +97,11 @@ class Analysis:
     sentences: Sequence[Sentence]
     tokens: Tokens
     # embed
-    word_vectors: Floats = _nothing()
+    word_vectors: Floats = field(default_factory=_nothing)
     """(nodes, d), of unit length, in half precision."""
-    sentence_vectors: Floats = _nothing()
+    sentence_vectors: Floats = field(default_factory=_nothing)
     """(sentences, d), of unit length."""
-    pair_scores: Floats = _nothing()
+    pair_scores: Floats = field(default_factory=_nothing)
     """(sentences, sentences), under `similarity="pairwise"` only."""
     query: Query | None = None
     merged: bool = False
@@ -111,11 +111,11 @@ class Analysis:
     syntactic: sparse.csr_array = field(default_factory=lambda: sparse.csr_array((0, 0)))
     """(nodes, nodes), symmetric: 1 for each syntactic edge."""
     # score
-    word_scores: Floats = _nothing()
-    scores: Floats = _nothing()
+    word_scores: Floats = field(default_factory=_nothing)
+    scores: Floats = field(default_factory=_nothing)
     """(sentences,), summing to 1."""
     # cluster
-    topics: Ints = _nothing()
+    topics: Ints = field(default_factory=_nothing)
 
     def adding(self, **results: Any) -> "Analysis":
         """A copy with a later stage's results. What has been derived from the parse is kept."""

@@ -2,7 +2,6 @@
 
 import re
 import tomllib
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib import import_module, resources
@@ -35,7 +34,7 @@ class Language:
     licence: str
     megabytes: int | None = None
     sha256: str | None = None
-    needs: Sequence[str] = ()
+    needs: tuple[str, ...] = ()
 
 
 @cache
@@ -51,6 +50,7 @@ def row(code: str) -> Language:
             f"{names.get(code, code)} is not supported, as spaCy has no pipeline for it; see `cnatar models list`",
         )
     fields = dict(manifest()["languages"][code])
+    fields["needs"] = tuple(fields.get("needs", ()))
     family = manifest()["families"][fields.pop("family")]
     return Language(code, large=Encoders(**family["large"]), small=Encoders(**family["small"]), **fields)
 

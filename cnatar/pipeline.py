@@ -208,7 +208,7 @@ class Ranker:
         except (SetupError, UsageError, OSError):
             raise
         except Exception as error:
-            return [Failure(document.id, "crashed", f"{type(error).__name__}: {error}")]
+            return [Failure(document.id, "crashed", " ".join(f"{type(error).__name__}: {error}".split()))]
 
     def _rank_together(self, batch: Sequence[Document | Failure], query: str | None) -> list[Ranking | Failure]:
         """Keep a GPU fed: worker processes parse, and each language's documents share their passes."""

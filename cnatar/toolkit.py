@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from cnatar import encoders, languages, machine, store
 from cnatar.encoders.absent import NoEncoder, Spelling
-from cnatar.errors import CnatarError, DocumentError
+from cnatar.errors import DocumentError
 from cnatar.once import once
 from cnatar.settings import Runtime, Settings
 
@@ -92,7 +92,7 @@ def load_ahead(toolkit: Toolkit) -> None:
     """Load the encoders that the cache holds on another thread, while this one imports spaCy and parses."""
 
     def load() -> None:
-        with suppress(CnatarError):  # The stage that needs the model will say what is wrong.
+        with suppress(Exception):  # The stage that needs the model will say what is wrong.
             for name in filter(store.has_encoder, toolkit.encoder_names):
                 toolkit.encoder(name).sentences(["Running once lays the weights out for the processor."])
         import_module("sklearn.cluster")

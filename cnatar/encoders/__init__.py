@@ -1,5 +1,7 @@
 """Word and sentence vectors from a pretrained encoder: OpenVINO on a CPU, torch on a GPU."""
 
+import os
+
 from cnatar import machine, store
 from cnatar.encoders.checkpoint import Checkpoint
 from cnatar.encoders.encoder import Backend, Encoder
@@ -13,7 +15,9 @@ __all__ = ["Encoder", "load", "precision"]
 def load(name: str, runtime: Runtime) -> Encoder:
     """The encoder with this hub name or folder. The whole process shares it."""
     store.hub_folder(name, runtime.offline)
-    return _load(name, machine.device(runtime), precision(runtime), runtime.threads or machine.cores())
+    threads = runtime.threads or machine.cores()
+    # A forked process inherits the encoder without the threads that run it, and so loads its own.
+    return _load(name, machine.device(runtime), precision(runtime), threads, os.getpid())
 
 
 def precision(runtime: Runtime) -> str:
@@ -28,7 +32,7 @@ def precision(runtime: Runtime) -> str:
 
 
 @once
-def _load(name: str, device: str, precision: str, threads: int) -> Encoder:
+def _load(name: str, device: str, precision: str, threads: int, process: int) -> Encoder:
     checkpoint = Checkpoint(store.hub_folder(name))
     backend: Backend
     if device == "cpu":

@@ -1,6 +1,7 @@
 """The packed pass on a CPU. Each core runs its own short row, so cores never wait on each other."""
 
 import logging
+import os
 import subprocess
 import sys
 import tempfile
@@ -34,12 +35,12 @@ class OpenVinoBackend:
         }
         self._model = _core().compile_model(converted(name, precision) / "model.xml", "CPU", options)
         self._width = self._model.output(0).partial_shape[1].get_length()
-        self._threads = _threads(threads)
+        self._pool = _pool(threads, os.getpid())
         self._local = threading.local()
 
     def run(self, job: Job) -> Floats:
         sums = np.zeros((job.count, self._width), np.float32)
-        for readers, states in self._threads.map(lambda row: self._encode(job, row), even_rows(job.lengths, ROW)):
+        for readers, states in self._pool.map(lambda row: self._encode(job, row), even_rows(job.lengths, ROW)):
             sums[readers] += states
         if job.unit == "sentence":
             return sums
@@ -61,7 +62,7 @@ class OpenVinoBackend:
 
 
 def precision(asked: str) -> str:
-    """The fastest format that this processor computes correctly, or the one asked for if it is among them."""
+    """int8 where this processor computes it correctly and else float32, or the format asked for."""
     able = _formats()
     if asked != "auto" and asked not in able:
         raise SetupError(f"this processor has no {asked} instructions; use --precision {able[0]}")
@@ -90,8 +91,9 @@ def converted(name: str, precision: str) -> Path:
 
 @once
 def _formats() -> list[str]:
+    """In order of preference. bfloat16 is never first: a processor that has it has exact int8 too."""
     listed = _core().get_property("CPU", "OPTIMIZATION_CAPABILITIES")
-    usable = {"int8": "INT8" in listed and _int8_is_exact(), "bfloat16": "BF16" in listed, "float32": True}
+    usable = {"int8": "INT8" in listed and _int8_is_exact(), "float32": True, "bfloat16": "BF16" in listed}
     return [name for name, works in usable.items() if works]
 
 
@@ -109,4 +111,5 @@ def _int8_is_exact() -> bool:
 
 _core = once(openvino.Core)
 _scratch = once(lambda: tempfile.TemporaryDirectory(prefix="cnatar-"))
-_threads = once(lambda count: ThreadPoolExecutor(count, "encoder"))  # Shared by all encoders: one row a core.
+# Shared by all encoders, so that a core has one row at a time. A forked process needs threads of its own.
+_pool = once(lambda threads, process: ThreadPoolExecutor(threads, "encoder"))

@@ -128,7 +128,7 @@ def _place_table(embeddings: Any) -> Tensor:
 
 
 def _distance_table(model: Any, length: int) -> Tensor | None:
-    """Each head's attention bias for a key that stands 1 - length ... length - 1 after the query: (distances, heads)."""
+    """Each head's attention bias for a key 1 - length ... length - 1 places after the query: (distances, heads)."""
     if model.config.model_type == "t5":
         bias = model.encoder.block[0].layer[0].SelfAttention.compute_bias(length, length)[0]
     elif model.config.model_type == "mpnet":

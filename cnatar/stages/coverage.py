@@ -12,6 +12,8 @@ from cnatar.stages.form import Form
 from cnatar.stages.knapsack import knapsack
 
 SPENT = 1e-6  # A weight below this is no longer worth following.
+ARTICLE = 25  # Sentences. A shorter text is summarized as if it were this long.
+DEMOTION = 0.1  # Of a near-repeat. Any small number does.
 COMPARED = 500  # Only near-repeats of this many top sentences are sought, which keeps a book's cost linear.
 
 
@@ -44,7 +46,7 @@ def cover(analysis: Analysis, form: Form, location: Floats, settings: Settings) 
     holders, gains = holds.tocsc(), holds @ weights
     count = len(analysis.sentences)
     # The overhead favours whole thoughts over scraps, the more so as a longer document gets a longer summary.
-    cost = np.bincount(analysis.tokens.sentence, _worded(analysis), count) + np.sqrt(count)
+    cost = np.bincount(analysis.tokens.sentence, _worded(analysis), count) + np.sqrt(max(count, ARTICLE))
     appeal = np.where(analysis.repeats, 0, (analysis.scores + SPENT**3) ** settings.nudge / cost)
     padding, ranked, worth = ~form.statement, [], []
     for place in range(count - int(analysis.repeats.sum())):
@@ -60,7 +62,7 @@ def cover(analysis: Analysis, form: Form, location: Floats, settings: Settings) 
             weights[term] *= settings.residue
         if place < COMPARED:
             repeats = (_overlap(analysis, best) >= settings.overlap) & (appeal > 0) & ~padding
-            appeal[repeats] *= np.sqrt(settings.furniture)
+            appeal[repeats] *= DEMOTION
             padding |= repeats
     return Coverage(np.array(ranked, np.int64), np.array(worth), analysis.lengths[ranked], padding[ranked])
 

@@ -14,6 +14,7 @@ _STOP = re.compile(
     r"(?P<space>\s++|(?=[A-Z][a-z]*+(?:['’][a-z]+)?,?\s))"
     # No stop at all, but a word in lower case and then one that is capitalised only at the start of a sentence.
     r"|(?<=[a-z]{3}) (?=(?:The|But|And|However,|Meanwhile,|He|She|They|It|This|There|His|Her) [a-z]{2})"
+    r"|(?<=\S)\s+•\s+"
     r"|[。！？।؟]++[”」』）]*+\s*+"
 )
 _LAST_WORD = re.compile(r"[^\s(\[\"“‘„«»—]*$")
@@ -43,7 +44,7 @@ def sentence_spans(text: str, block: Block, rules: Lexicon) -> Iterator[tuple[in
     start = len(passage) - len(passage.lstrip())
     for stop in _STOP.finditer(passage):
         if _ends_sentence(passage, stop, rules, asides, cased) and any(map(str.isalpha, passage[start : stop.start()])):
-            yield block.start + start, block.start + stop.start() + len(stop[0].rstrip())
+            yield block.start + start, block.start + stop.start() + len(stop[0].replace("•", "").rstrip())
             start = stop.end()
     if any(map(str.isalnum, passage[start:])):
         yield block.start + start, block.start + len(passage.rstrip())
@@ -60,7 +61,8 @@ def _ends_sentence(passage: str, stop: re.Match[str], rules: Lexicon, asides: Se
     word, following = before[0], after[1]
     if _CLOSING.match(passage, stop.end()) or (cased and following[:1].islower() and following.islower()):
         return False
-    if not stop["space"] and not (_PLAIN_WORD.fullmatch(word) and stop["mark"] in ".!?"):
+    plain = _PLAIN_WORD.fullmatch(word) and stop["mark"] in ".!?" and (not word.istitle() or following in rules.openers)
+    if not stop["space"] and not plain:
         return False  # The inside of a name or an address, and not a forgotten space.
     opener = following in rules.openers and not (len(following) == 1 and after[2])
     if stop["mark"] != ".":

@@ -12,7 +12,7 @@ from cnatar.stages.relevance import relevance
 from cnatar.stages.score import location_weights
 
 QUERY_RESTART = 0.5  # The powers of relevance in the restart and in the score.
-QUERY_PRIOR = 1.5
+QUERY_PRIOR = 1.0
 
 
 @dataclass(frozen=True)

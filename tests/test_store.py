@@ -1,0 +1,103 @@
+import os
+import shutil
+import subprocess
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import huggingface_hub
+import pytest
+
+from cnatar import SetupError, languages, machine, store
+
+SMALL = languages.row("en").small.words
+# The real command line, in a process that dies on any use of the network, any import of torch, or any write to the cache.
+WATCHED = """
+import os, sys
+
+def watch(event, arguments):
+    writes = event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR) or event in ("os.mkdir", "os.rename")
+    if event in ("socket.connect", "socket.getaddrinfo") or writes and os.environ["CNATAR_CACHE"] in str(arguments[0]):
+        os._exit(99)
+
+sys.addaudithook(watch)
+from cnatar.cli import main
+try:
+    main()
+finally:
+    assert not any(map(sys.modules.get, ["torch", "transformers", "huggingface_hub", "rattler", "openvino_telemetry"]))
+"""
+
+
+def run(*arguments, program=("-m", "cnatar"), **environment):
+    command = [sys.executable, *program, *map(str, arguments)]
+    return subprocess.run(command, env=os.environ | environment, capture_output=True, text=True)
+
+
+def test_a_moved_cache_is_only_read_and_no_connection_is_tried(fast, article, tmp_path):
+    for part in ("spacy", f"hub/{store.identity(SMALL)}", f"openvino/{store.identity(SMALL)}"):
+        if (store.cache_root() / part).exists():
+            shutil.copytree(store.cache_root() / part, tmp_path / part)
+    done = run("rank", article, "--preset", "fast", program=("-c", WATCHED), CNATAR_CACHE=str(tmp_path))
+    assert (done.returncode, done.stderr, done.stdout) == (0, "", f"{fast.rank(article)}\n")
+
+
+@pytest.mark.parametrize("environment", [{"HF_HUB_OFFLINE": "1"}, {"HF_ENDPOINT": "unusable"}])
+def test_no_network_and_no_cache_is_one_line(article, tmp_path, environment):
+    if (store.cache_root() / "spacy").exists():
+        (tmp_path / "spacy").symlink_to(store.cache_root() / "spacy")
+    done = run("rank", article, "--preset", "fast", CNATAR_CACHE=str(tmp_path), **environment)
+    assert done.returncode == 3
+    assert done.stderr.count("\n") == 1 and "cnatar models download" in done.stderr
+
+
+def test_an_interrupted_download_leaves_nothing(tmp_path, monkeypatch):
+    def cut_off(name, local_dir, **options):
+        local_dir.mkdir()
+        (local_dir / "config.json").write_text("{")
+        raise ConnectionError("reset")
+
+    monkeypatch.setenv("CNATAR_CACHE", str(tmp_path))
+    monkeypatch.setattr(huggingface_hub, "model_info", lambda *_, **__: huggingface_hub.ModelInfo(id=SMALL, sha="0"))
+    monkeypatch.setattr(huggingface_hub, "snapshot_download", cut_off)
+    with pytest.raises(SetupError, match="reset"):
+        store.hub_folder(SMALL)
+    assert not store.has_encoder(SMALL) and not list(tmp_path.rglob("config.json"))
+
+
+def test_of_several_builders_one_builds_and_clears_what_a_killed_one_left(tmp_path):
+    builds, together = [], threading.Barrier(4)
+    (tmp_path / ".killed.partial").mkdir()
+
+    def build(partial):
+        builds.append(partial.mkdir())
+        (partial / "weights").write_text("whole")
+
+    def fetch(_):
+        together.wait()
+        return (store.build_once(tmp_path / "model", build) / "weights").read_text()
+
+    assert list(ThreadPoolExecutor(4).map(fetch, range(4))) == ["whole"] * 4
+    assert len(builds) == 1 and not list(tmp_path.glob(".*.partial"))
+
+
+def test_a_processor_without_bfloat16_or_vnni_still_ranks(fast, article):
+    done = run("rank", article, "--preset", "fast", "--device", "cpu", "-n", 1, ONEDNN_MAX_CPU_ISA="AVX2")
+    assert (done.returncode, done.stdout) == (0, f"{fast.rank(article).top(1)}\n")
+
+
+def test_cuda_without_a_gpu_is_a_clear_error(cli, article, monkeypatch):
+    monkeypatch.setattr(machine, "_has_gpu", lambda: False)
+    result = cli("rank", article, "--device", "cuda")
+    assert result.status == 3 and "--device cpu" in result.err
+
+
+def test_a_folder_that_is_no_model(cli, article, tmp_path):
+    result = cli("rank", article, "--preset", "fast", "--word-model", tmp_path)
+    assert result.status == 3 and "config.json" in result.err and result.err.count("\n") == 1
+
+
+def test_models_list(cli):
+    lines = cli("models", "list").out.splitlines()
+    assert next(line for line in lines if SMALL in line).endswith("present")
+    assert "CC-BY-NC" in next(line for line in lines if "Italian" in line)
