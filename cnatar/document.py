@@ -1,13 +1,14 @@
 """What a reader gives the pipeline: a text, and whatever structure its format recorded."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal, NoReturn, Self
+from typing import Any, Literal, NoReturn, Self, TypeVar
 
-from cnatar.errors import Code, DocumentError
+from cnatar.errors import CnatarError, Code, DocumentError
 
 MAX_CHARACTERS = 5_000_000
 
+Result = TypeVar("Result")
 Kind = Literal["prose", "heading", "item", "caption", "quote"]
 
 
@@ -67,6 +68,18 @@ class Failure:
     @classmethod
     def of(cls, id: str, error: DocumentError) -> Self:
         return cls(id, error.code, error.message)
+
+    @classmethod
+    def or_result(cls, id: str, work: Callable[[], Result]) -> Result | Self:
+        """Do one document's work. Only what would stop every other document too is raised."""
+        try:
+            return work()
+        except DocumentError as error:
+            return cls.of(id, error)
+        except (CnatarError, OSError):
+            raise
+        except Exception as error:
+            return cls(id, "crashed", " ".join(f"{type(error).__name__}: {error}".split()))
 
     def throw(self) -> NoReturn:
         raise DocumentError(self.code, f"{self.id}: {self.error}")

@@ -5,6 +5,7 @@ import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import fields, replace
+from functools import partial
 from typing import Any, Literal, overload
 
 import numpy as np
@@ -12,7 +13,7 @@ import numpy as np
 from cnatar import __version__, encoders, languages, machine, store, streaming
 from cnatar.analysis import Analysis, Query, Tokens, merge
 from cnatar.document import Document, Failure
-from cnatar.errors import DocumentError, SetupError, UsageError
+from cnatar.errors import UsageError
 from cnatar.ranking import Ranking
 from cnatar.settings import Runtime, Settings
 from cnatar.sources import Source, documents, one_document
@@ -194,27 +195,20 @@ class Ranker:
         return embedded
 
     def _rank_batch(self, batch: Sequence[Document | Failure], query: str | None) -> list[Ranking | Failure]:
-        if len(batch) > 1:
-            try:
-                return self._rank_together(batch, query)
-            except DocumentError:  # Find the one at fault.
-                return [result for document in batch for result in self._rank_batch([document], query)]
-        if isinstance(document := batch[0], Failure):
-            return [document]
-        try:
-            return [self.rank(document, query=query)]
-        except DocumentError as error:
-            return [Failure.of(document.id, error)]
-        except (SetupError, UsageError, OSError):
-            raise
-        except Exception as error:
-            return [Failure(document.id, "crashed", " ".join(f"{type(error).__name__}: {error}".split()))]
+        if len(batch) > 1 and not isinstance(
+            results := Failure.or_result("", lambda: self._rank_together(batch, query)), Failure
+        ):
+            return results
+        # Alone, or one by one to find the document at fault.
+        return [
+            d if isinstance(d, Failure) else Failure.or_result(d.id, partial(self.rank, d, query=query)) for d in batch
+        ]
 
     def _rank_together(self, batch: Sequence[Document | Failure], query: str | None) -> list[Ranking | Failure]:
         """Keep a GPU fed: worker processes parse, and each language's documents share their passes."""
         results: dict[int, Ranking | Failure] = {p: d for p, d in enumerate(batch) if isinstance(d, Failure)}
         readable = {place: document for place, document in enumerate(batch) if isinstance(document, Document)}
-        parse = Ranker(self.settings, replace(self.runtime, device="cpu", precision="int8")).parse
+        parse = Ranker(self.settings, replace(self.runtime, device="cpu")).parse
         parsed = streaming.in_processes(parse, list(readable.values()), self.runtime.threads or machine.cores())
         by_language: dict[str, dict[int, Analysis]] = defaultdict(dict)
         for place, analysis in zip(readable, parsed, strict=True):

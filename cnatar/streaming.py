@@ -1,9 +1,14 @@
 """Working on a few items of a stream at once, and giving the results in order."""
 
+import os
+import queue
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
+
+from cnatar.child import Child
+from cnatar.once import once
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -42,7 +47,23 @@ def overlapped(
 
 
 def in_processes(work: Callable[[Item], Result], items: list[Item], processes: int) -> list[Result]:
-    """`map` in worker processes, which stay for the next call and never import the caller's `__main__`."""
-    import joblib
+    """`map` in worker processes, which stay for the next call."""
+    idle = _children(processes, os.getpid())
 
-    return joblib.Parallel(processes, backend="loky")(map(joblib.delayed(work), items))
+    def call(item: Item) -> Result:
+        child = idle.get()
+        try:
+            return child.call(work, item)
+        finally:
+            idle.put(child)
+
+    with ThreadPoolExecutor(processes) as threads:
+        return list(threads.map(call, items))
+
+
+@once
+def _children(count: int, parent: int) -> queue.Queue[Child]:
+    idle: queue.Queue[Child] = queue.LifoQueue()
+    for _ in range(count):
+        idle.put(Child(quiet=True))
+    return idle

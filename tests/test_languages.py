@@ -10,7 +10,8 @@ from cnatar.stages import embed
 CASES = Path(__file__).parent / "cases"
 GERMAN = (
     "Der Stadtrat hat am Montag beschlossen, die alte Brücke über den Fluss zu sperren. Das Wetter war schön. "
-    "Die Brücke ist nach einem Gutachten nicht mehr sicher. Bis zum 3. Mai soll eine neue Brücke über den Fluss gebaut werden."
+    "Die Brücke ist nach einem Gutachten nicht mehr sicher. "
+    "Bis zum 3. Mai soll eine neue Brücke über den Fluss gebaut werden."
 )
 
 

@@ -64,8 +64,9 @@ def test_in_a_mail_the_message_comes_first(fast):
 
 
 def test_sentences_that_need_their_neighbours(fast):
-    text = 'The pier closed. However, boats still call. It was old. Who pays? "Nobody knows. Money is short," a clerk said.'
-    assert form_of(fast.parse(Document("", text))).leaning.tolist() == [False, True, True, True, True, True]
+    text = 'The pier closed. However, boats call. It was old. Who pays? "Nobody knows. Money is short," a clerk said.'
+    text += "\nThe plan has two parts:\n- the council borrows the money"
+    assert form_of(fast.parse(Document("", text))).leaning.tolist() == [False] + [True] * 7
 
 
 def test_position_is_trusted_in_a_report_and_not_in_a_conversation(fast):

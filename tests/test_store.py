@@ -11,9 +11,9 @@ import pytest
 from cnatar import SetupError, languages, machine, store
 
 SMALL = languages.row("en").small.words
-# The real command line, in a process that dies on any use of the network, any import of torch, or any write to the cache.
+# The real command line, which dies on any use of the network or write to the cache, and names needless imports.
 WATCHED = """
-import os, sys
+import atexit, os, sys
 
 def watch(event, arguments):
     writes = event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR) or event in ("os.mkdir", "os.rename")
@@ -21,11 +21,10 @@ def watch(event, arguments):
         os._exit(99)
 
 sys.addaudithook(watch)
+needless = ["torch", "transformers", "huggingface_hub", "rattler", "openvino_telemetry"]
+atexit.register(lambda: print(*filter(sys.modules.get, needless), end="", file=sys.stderr))
 from cnatar.cli import main
-try:
-    main()
-finally:
-    assert not any(map(sys.modules.get, ["torch", "transformers", "huggingface_hub", "rattler", "openvino_telemetry"]))
+main()
 """
 
 

@@ -1,7 +1,9 @@
 """The `cnatar` command."""
 
+import atexit
 import os
 import sys
+from contextlib import suppress
 
 import click
 
@@ -20,12 +22,20 @@ def cli() -> None:
 def main() -> None:
     """Run a command, and turn whatever stops it into one line and an exit status."""
     tune()
-    sys.exit(run(sys.argv[1:]))
+    status = run(sys.argv[1:])
+    # Python would wait for documents still under way after Ctrl-C or `| head`, and then free every model.
+    atexit._run_exitfuncs()
+    for stream in sys.stdout, sys.stderr:
+        with suppress(OSError, ValueError):
+            stream.flush()
+    os._exit(status)
 
 
 def run(arguments: list[str]) -> int:
     try:
-        return cli.main(arguments, prog_name="cnatar", standalone_mode=False) or 0
+        status = cli.main(arguments, prog_name="cnatar", standalone_mode=False) or 0
+        sys.stdout.flush()
+        return status
     except click.exceptions.NoArgsIsHelpError as error:
         error.show()
         return 2

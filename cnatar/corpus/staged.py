@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, Generic, TypeVar
 
 from cnatar.analysis import Analysis, merge
 from cnatar.corpus.discovery import Inputs, name_of
 from cnatar.document import Document, Failure
-from cnatar.errors import DocumentError, SetupError, UsageError
+from cnatar.errors import DocumentError
 from cnatar.readers import streams
 from cnatar.stages import codec
 
@@ -34,7 +35,9 @@ def read(inputs: Inputs, next_file: Callable[[], None]) -> Iterator[Item[Documen
 def apply(stage: Callable[[Value], Any], items: Iterable[Item[Value]]) -> Iterator[Item[Any]]:
     """What goes wrong with one document becomes its failure."""
     for item in items:
-        yield item if isinstance(item.value, Failure) else replace(item, value=_attempt(stage, item.value), told=False)
+        if not isinstance(item.value, Failure):
+            item = replace(item, value=Failure.or_result(item.value.id, partial(stage, item.value)), told=False)
+        yield item
 
 
 def merged(items: Iterable[Item[Analysis]]) -> Iterator[Item[Analysis]]:
@@ -77,14 +80,3 @@ def load(path: str, stage: str, *, piped: bool) -> Iterator[Item[Analysis]]:
                     yield Item(Failure.of(f"{path}:{number}", error), path, extra.get("several", False))
     except DocumentError as error:
         yield Item(Failure.of(path, error), path, False)
-
-
-def _attempt(stage: Callable[[Value], Any], value: Value) -> Any:
-    try:
-        return stage(value)
-    except DocumentError as error:
-        return Failure.of(value.id, error)
-    except (SetupError, UsageError, OSError):
-        raise
-    except Exception as error:
-        return Failure(value.id, "crashed", f"{type(error).__name__}: {error}")

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 ATTEMPTS = 3
 ALONE = 50
 """Documents that this process ranks before workers are taken to be worth their start."""
-_CORES_AND_BYTES = {"large": (4, 2 << 30), "small": (1, 768 << 20), "none": (1, 512 << 20)}
+_LARGE, _SMALL = (4, 2 << 30), (1, 768 << 20)
 """What a worker can keep busy, given that it parses on one thread, and the memory to allow it."""
 
 
@@ -45,7 +45,7 @@ class Job:
         return replace(self, runtime=replace(self.runtime, threads=self.runtime.threads or max(1, threads)))
 
     def workers_for(self, cores: int, memory: float) -> int:
-        cores_each, bytes_each = _CORES_AND_BYTES[self.settings.encoders]
+        cores_each, bytes_each = _LARGE if self.settings.encoders == "large" else _SMALL
         return max(1, min(cores // (self.runtime.threads or cores_each), int(memory // bytes_each)))
 
 

@@ -38,10 +38,10 @@ _ADDRESS = re.compile(r"https?://\S+|www\.\S+|\S@\S+")
 _QUOTATION = re.compile(r"[\"“”„«»]|(?:^|\s)['‘`](?!(?:s|t|re|ve|ll|m|d) )")
 _QUOTATION_MARK = re.compile(r"(?P<opening>(?<![^\s(])[\"“„](?=\S))|[\"”“]")
 _CLOSED = re.compile(r"[.!?。！？][\"'”’“»«)\] ]*(?:\[\d+\] ?)*$")
-_QUESTION = re.compile(r"\?\W*$")
+_UNFINISHED = re.compile(r"(?:\?\W*|[:;,]|[;,] (?:and|or))$")
 _CONTINUING = re.compile(
     r"^\W*(?:however|so|also|then|thus|still|instead|otherwise|therefore|moreover|furthermore|meanwhile|specifically"
-    r"|in (?:addition|fact|contrast|particular|doing so)|for (?:example|instance)|as a result|these|those|such|that"
+    r"|(?:in|by) (?:addition|fact|contrast|particular|doing so)|for (?:example|instance)|as a result|these|those|such|that"
     r"|this(?! (?:paper|article|study|work|report|week|month|year)))\b",
     re.IGNORECASE,
 )
@@ -54,7 +54,7 @@ class Form:
     label: Bools
     """A heading or caption. It names what matters, but states nothing."""
     leaning: Bools
-    """It needs its neighbours: it opens with a pronoun or a connective, asks, or is cut from a quotation."""
+    """It needs its neighbours: it opens with a pronoun or a connective, asks, or is part of a list or quotation."""
     personal: Bools
     """Someone speaks as "I", or to "you"."""
 
@@ -94,7 +94,10 @@ def form_of(analysis: Analysis) -> Form:
     connective = (place == 1) & (pos == "CCONJ")
     speaker = pronoun & (inflected("Person=1", "Number=Sing") | inflected("Person=2"))
     personal = having(speaker) | (matching(_QUOTATION) & having(pronoun & inflected("Person=1")))
-    leaning = having(anaphor | connective) | matching(_CONTINUING) | matching(_QUESTION) | _part_of_quotation(analysis)
+    leaning = (
+        having(anaphor | connective) | matching(_CONTINUING) | matching(_UNFINISHED) | _part_of_quotation(analysis)
+    )
+    leaning |= (kinds == "item") & np.array([sentence.text[:1].islower() for sentence in sentences], bool)
     return Form(furniture | analysis.repeats, label, leaning, personal)
 
 
