@@ -7,8 +7,6 @@ from functools import cache
 from importlib import import_module, resources
 from typing import Any
 
-import pycld2
-
 from cnatar.errors import DocumentError
 
 PAPER_DELTA = 0.7
@@ -44,6 +42,8 @@ def manifest() -> dict[str, Any]:
 
 def row(code: str) -> Language:
     if code not in manifest()["languages"]:
+        import pycld2
+
         names = {_DETECTOR_CODES.get(short, short): name.title() for name, short in reversed(pycld2.LANGUAGES)}
         raise DocumentError(
             "unsupported-language",
@@ -61,6 +61,8 @@ def delta(word_model: str | None) -> float:
 
 def detect(text: str) -> str:
     """The code of the text's language. Whatever is not clearly prose in another language is English."""
+    import pycld2
+
     middle = len(text) // 2
     sample = text if len(text) <= _SAMPLE else text[: _SAMPLE // 2] + text[middle : middle + _SAMPLE // 2]
     words = _WORD.findall(sample)  # The detector raises on control characters.

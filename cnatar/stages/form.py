@@ -41,8 +41,8 @@ _CLOSED = re.compile(r"[.!?。！？][\"'”’“»«)\] ]*(?:\[\d+\] ?)*$")
 _UNFINISHED = re.compile(r"(?:\?\W*|[:;,]|[;,] (?:and|or))$")
 _CONTINUING = re.compile(
     r"^\W*(?:however|so|also|then|thus|still|instead|otherwise|therefore|moreover|furthermore|meanwhile|specifically"
-    r"|(?:in|by) (?:addition|fact|contrast|particular|doing so)|for (?:example|instance)|as a result|these|those|such|that"
-    r"|this(?! (?:paper|article|study|work|report|week|month|year)))\b",
+    r"|(?:in|by) (?:addition|fact|contrast|particular|doing so)|for (?:example|instance)|as a result"
+    r"|these|those|such|that|this(?! (?:paper|article|study|work|report|week|month|year)))\b",
     re.IGNORECASE,
 )
 

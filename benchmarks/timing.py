@@ -1,0 +1,40 @@
+"""What the speed benchmarks share."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+CNATAR = [sys.executable, "-m", "cnatar"]
+
+
+def texts(path, limit=None):
+    return [json.loads(line)["text"] for line in Path(path).read_text("utf-8").splitlines()[:limit]]
+
+
+def seconds(work, *arguments):
+    start = time.perf_counter()
+    result = work(*arguments)
+    return time.perf_counter() - start, result
+
+
+def command(arguments, **options):
+    """A process's seconds, its or its largest child's peak gigabytes, and its output."""
+    start = time.perf_counter()
+    arguments = arguments if isinstance(arguments, str) else list(map(str, arguments))
+    process = subprocess.Popen(arguments, shell=isinstance(arguments, str), stdout=subprocess.PIPE, **options)
+    output = process.stdout.read()
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise SystemExit(f"{arguments} failed")
+    return time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e9, output
+
+
+def table(*header):
+    print(f"\n| {' | '.join(header)} |\n|---|{'--:|' * (len(header) - 1)}")
+
+
+def row(*cells):
+    print("|", " | ".join(f"{cell:.3g}" if isinstance(cell, float) else str(cell) for cell in cells), "|", flush=True)
