@@ -67,8 +67,13 @@ class Overlap:
         return (2 * ((totals[:, self.term] >= self.repeat) @ self.hits) / (costs[:, None] + self.lengths)).mean(1)
 
 
-def extract(objective: Overlap, words: Table, options: Sequence[int], *, redundancy: float = REDUNDANCY) -> list[int]:
-    """The best set of at most SENTENCES of `options`. `words` (candidates, terms) is what redundancy is judged on."""
+def extract(
+    objective: Overlap, words: Table, options: Sequence[int], *, redundancy: float = REDUNDANCY, nested: bool = True
+) -> list[int]:
+    """The best set of at most SENTENCES of `options`. `words` (candidates, terms) is what redundancy is judged on.
+
+    The paper's rule lets a sentence join one that it wholly contains, if it is long enough; `nested=False` does not.
+    """
     beam: list[tuple[int, ...]] = [()]
     best: tuple[float, tuple[int, ...]] = -1.0, ()
     own = words[options]
@@ -78,6 +83,8 @@ def extract(objective: Overlap, words: Table, options: Sequence[int], *, redunda
             said = words[list(chosen)].sum(0)
             columns = said.nonzero()[0]
             fresh = np.minimum(own[:, columns], said[columns]).sum(1) <= redundancy * own.sum(1)
+            for sentence in () if nested else chosen:
+                fresh &= (own[:, columns] < words[sentence, columns]).any(1)
             open_ = [
                 option for option, is_fresh in zip(options, fresh, strict=True) if is_fresh and option not in chosen
             ]

@@ -98,7 +98,7 @@ def choose(candidates: Sequence[Candidate], consensus: Consensus, check: Check) 
     backed = [number for number, candidate in enumerate(candidates) if candidate.whole]
     unchecked = [number for number, candidate in enumerate(candidates) if not candidate.whole]
     for _ in range(ROUNDS):
-        best = extractor.extract(objective, claims, backed + unchecked, redundancy=REDUNDANCY)
+        best = extractor.extract(objective, claims, backed + unchecked, redundancy=REDUNDANCY, nested=False)
         if not (due := [number for number in best if number in unchecked]):
             return [candidates[number] for number in best]
         # Fill the batch with those that would best stand in for a sentence that fails.
@@ -108,7 +108,10 @@ def choose(candidates: Sequence[Candidate], consensus: Consensus, check: Check) 
         pairs = [(" ".join(tidy(passage.text) for passage in candidates[n].evidence), texts[n]) for n in due]
         backed += [number for number, supported in zip(due, check(pairs), strict=True) if supported]
         unchecked = [number for number in unchecked if number not in due]
-    return [candidates[number] for number in extractor.extract(objective, claims, backed, redundancy=REDUNDANCY)]
+    return [
+        candidates[number]
+        for number in extractor.extract(objective, claims, backed, redundancy=REDUNDANCY, nested=False)
+    ]
 
 
 def most_general(texts: Sequence[str], consensus: Consensus) -> int:

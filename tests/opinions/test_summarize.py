@@ -95,6 +95,10 @@ def test_odd_reviews(summarize, reviews, summary):
     assert result == (0, f"x\t{summary}\n", "")
 
 
+def test_a_sentence_and_its_own_clause_are_not_both_printed(summarizer):
+    assert summarizer.summarize(["It boils fast.", "I was worried, but it is very quiet."]).text.count("quiet") == 1
+
+
 def test_an_item_without_words_fails_alone(summarize):
     result = summarize({"a": ["", "👍"], "b": [], "c": ["Good value."]}, "--format", "json")
     assert [record.get("code") for record in json.loads(result.out)] == ["empty", "empty", None]
