@@ -68,6 +68,8 @@ def _run(values: dict[str, Any]) -> int:
     inputs = io_options.take_inputs(values)
     style = io_options.take_style(values, several=inputs.several)
     settings, runtime = options.take_settings(values), options.take_runtime(values)
+    if style.format == "text" and settings.selection == "coverage":
+        settings = settings.but(topics=False)  # Nothing would show them, and scikit-learn takes a second to import.
 
     from cnatar.cli import runs
     from cnatar.cli.report import Report

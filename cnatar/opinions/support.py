@@ -9,14 +9,13 @@ import torch
 
 from cnatar import store
 from cnatar.errors import SetupError
+from cnatar.languages import SUPPORT_JUDGE
 from cnatar.once import once
 from cnatar.opinions.hardware import placement
 from cnatar.opinions.text import Passage
 from cnatar.opinions.words import content, stem, stems
 from cnatar.settings import Runtime
 
-MODEL = "cross-encoder/nli-deberta-v3-xsmall"
-"""Trained on SNLI and MultiNLI, and on no summaries."""
 CONFIDENCE = 0.9
 BATCH = 16
 MAX_EVIDENCE_WORDS = 60
@@ -70,7 +69,7 @@ class Judge:
 
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
-        folder = store.hub_folder(MODEL)
+        folder = store.hub_folder(SUPPORT_JUDGE)
         self._tokenizer = transformers.AutoTokenizer.from_pretrained(folder, local_files_only=True)
         self._model: Any = transformers.AutoModelForSequenceClassification.from_pretrained(
             folder, dtype=torch.bfloat16 if bfloat16 else torch.float32, local_files_only=True, use_safetensors=True
@@ -91,7 +90,7 @@ class Judge:
 def load_judge(runtime: Runtime) -> Judge:
     """The whole process shares it."""
     try:
-        store.hub_folder(MODEL, runtime.offline)
+        store.hub_folder(SUPPORT_JUDGE, runtime.offline)
     except SetupError as error:
         raise SetupError(f"{error}; or use --method verbatim, which needs no download") from error
     return _judge(*placement(runtime))
