@@ -1,4 +1,4 @@
-"""Cost against length, and the bounded ranking against the exact one: `python benchmarks/lengths.py DATA [PRESET]...`."""
+"""Cost against length, and bounded against exact rankings: `python benchmarks/lengths.py DATA [PRESET]...`."""
 
 import resource
 import sys

@@ -11,6 +11,7 @@ from cnatar.errors import DocumentError
 
 PAPER_DELTA = 0.7
 PAIR_SCORER = "google-t5/t5-small"
+SUPPORT_JUDGE = "cross-encoder/nli-deberta-v3-xsmall"  # Trained on SNLI and MultiNLI, and on no summaries.
 _SAMPLE = 20_000
 _DETECTOR_CODES = {"no": "nb", "nn": "nb", "zh-Hant": "zh", "iw": "he", "sco": "en", "un": "en"}
 _WORD = re.compile(r"[^\W\d_]+")

@@ -46,7 +46,7 @@ class Ranker:
 
     def warm(self) -> None:
         """Load the models now, and not on first use."""
-        load_ahead(toolkit := self.toolkit(self.settings.language or "en"))
+        load_ahead(toolkit := self.toolkit(self.settings.language or "en"), self.settings.topics)
         toolkit.warm()
 
     def toolkit(self, language: str) -> Toolkit:
@@ -54,7 +54,7 @@ class Ranker:
 
     def fingerprint(self, stage: str = "select") -> str:
         """A hash of all that decides a stage's result, besides the document."""
-        decisive: list[Any] = [__version__, languages.manifest(), self.settings.up_to(stage)]
+        decisive: list[Any] = [__version__, self.settings.up_to(stage)]
         if stage != "parse" and (names := self.toolkit(self.settings.language or "en").encoder_names):
             decisive += [*map(store.identity, names), encoders.precision(self.runtime)]
         return hashlib.sha256(json.dumps(decisive, sort_keys=True).encode()).hexdigest()[:16]
@@ -145,6 +145,8 @@ class Ranker:
         return self._with(analysis, word_scores=word_scores, scores=scores / scores.sum())
 
     def cluster(self, analysis: Analysis) -> Analysis:
+        if not self.settings.topics:
+            return self._with(analysis, topics=np.zeros(len(analysis.sentences), np.int64))
         analysis = self._with(analysis)
         topics = cluster.topics(cluster.similarity_of(analysis), analysis.scores, np.flatnonzero(~analysis.repeats))
         return self._with(analysis, topics=topics)
@@ -174,7 +176,7 @@ class Ranker:
     def _parse_ahead(self, document: Document) -> Analysis:
         language = self._language(document)
         if document.text.strip():
-            load_ahead(self.toolkit(language))
+            load_ahead(self.toolkit(language), self.settings.topics)
         return self._parse(document, language)
 
     def _embed(self, analyses: Sequence[Analysis], query: str | None) -> list[Analysis]:

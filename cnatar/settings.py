@@ -45,6 +45,9 @@ class Settings:
     """The weight of a sentence that needs its context."""
     gist: float = 0.0
     """How much it counts to be close in meaning to the document as a whole."""
+    # cluster
+    topics: bool = True
+    """Without them every sentence is in topic 0, which changes no order under `coverage`."""
     # select
     selection: Literal["spread", "size", "round-robin", "score", "coverage"] = "spread"
     """The rest serve `coverage`."""

@@ -1,6 +1,7 @@
 """The models that one language needs under some settings, each loaded when it is first used."""
 
 import threading
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from importlib import import_module
@@ -88,16 +89,26 @@ class Toolkit:
 
 
 @once
-def load_ahead(toolkit: Toolkit) -> None:
-    """Load the encoders that the cache holds on another thread, while this one imports spaCy and parses."""
+def load_ahead(toolkit: Toolkit, topics: bool) -> None:
+    """Overlap native work with Python's: load the encoders while spaCy is imported, and scikit-learn while they run."""
 
-    def load() -> None:
-        with suppress(Exception):  # The stage that needs the model will say what is wrong.
-            for name in filter(store.has_encoder, toolkit.encoder_names):
-                toolkit.encoder(name).sentences(["Running once lays the weights out for the processor."])
-        import_module("sklearn.cluster")
+    def encoders_first() -> None:
+        for name in filter(store.has_encoder, toolkit.encoder_names):
+            toolkit.encoder(name).sentences(["Running once lays the weights out for the processor."])
 
-    threading.Thread(target=load, name="load-ahead").start()
+    def clustering_last() -> None:
+        if topics and (toolkit.spacy_model or store.find_pipeline(toolkit.language)):
+            toolkit.parser()
+            import_module("sklearn.cluster")
+
+    for load in encoders_first, clustering_last:
+        # A failure is left for the stage that needs the model, which will say what is wrong.
+        threading.Thread(target=_unless_it_fails, args=[load], name="load-ahead").start()
+
+
+def _unless_it_fails(load: Callable[[], None]) -> None:
+    with suppress(Exception):
+        load()
 
 
 @once

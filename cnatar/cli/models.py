@@ -37,10 +37,14 @@ def list_models() -> None:
 def download(presets: tuple[str, ...], codes: tuple[str, ...], **values: Any) -> None:
     """Fetch models and prepare them for this machine.
 
-    After this, ranking never touches the network. Both options may be repeated.
+    After this, ranking never touches the network. Both options may be repeated. With neither, it also
+    fetches the model that checks `cnatar opinions`.
     """
+    from cnatar import languages, store
     from cnatar.pipeline import Ranker
 
+    if not presets and not codes:
+        store.hub_folder(languages.SUPPORT_JUDGE, values["offline"])
     for code in codes or ["en"]:
         for preset in presets or PRESETS:
             Ranker(Settings.of(preset, language=code), Runtime(**values)).toolkit(code).download()
