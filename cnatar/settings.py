@@ -138,6 +138,7 @@ PRESETS = {
 ABLATIONS: dict[str, dict[str, Any]] = {
     "no-encoders": {"encoders": "none"},
     "spelling-for-encoders": {"encoders": "spelling"},
+    "no-pronouns": {"coref": False},
     "no-network": {"damping": 0.0},
     "no-direction": {"forward": 1.0},
     "no-centring": {"centred": False, "delta": 0.7},

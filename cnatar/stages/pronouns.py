@@ -16,6 +16,7 @@ from spacy.tokens import Doc, Token
 
 LANGUAGES = ("en", "de", "fr", "pl")
 SUBJECTS = ("nsubj", "nsubjpass", "nsubj:pass", "sb")
+SUFFIXES = ("II", "III", "IV", "Jr", "Jr.", "Sr", "Sr.")  # The name is the word before.
 ROLES = dict.fromkeys(SUBJECTS, 4) | dict.fromkeys(("poss", "dobj", "obj", "oa"), 2)
 ATTENTION = 30  # Tokens in which a mention loses half its salience.
 MEMORY = 100  # The same for a person's prominence.
@@ -66,7 +67,7 @@ def resolve(doc: Doc, nlp: Language) -> dict[int, int]:
         elif token.pos_ in ("PRON", "DET") and rules.is_potential_anaphor(token):
             subject = next((s for above in token.ancestors if (s := _subject(above)) in range(token.i)), -1)
             if entity := _antecedent(token, list(dict.fromkeys(entities.values())), entity_of.get(subject), rules):
-                referents[token.i], entity.agreement = entity.noun.i, _agreement(token)
+                referents[token.i], entity.agreement = _name(entity.noun), _agreement(token)
         if entity:
             entity.mention(token)
             entity_of[token.i] = entity
@@ -123,6 +124,8 @@ def _antecedent(
     claims = []
     for entity in heapq.nlargest(CONSIDERED, entities, key=lambda entity: entity.salience(pronoun.i, personal)):
         claim, noun = entity.salience(pronoun.i, personal), entity.noun
+        if personal and noun.text.isupper() and not entity.is_person:  # An acronym, or a dateline.
+            continue
         if personal:
             is_title = noun.pos_ == "PROPN" and any(left.dep_ == "det" for left in noun.lefts)
             claim *= (2 if entity.is_person else 1) * (UNLIKELY if entity.is_place or is_title else 1)
@@ -142,6 +145,10 @@ def _antecedent(
         winner, best, second = (entity, claim, best) if claim > best else (winner, best, max(claim, second))
     lead = 1.25 if personal else 2 if pronoun.lower_ == "it" else 1.5  # "It" often stands for a clause, or nothing.
     return winner if winner and best >= lead * (UNKNOWN + second) and not winner.noun.is_stop else None
+
+
+def _name(noun: Token) -> int:
+    return noun.i - (noun.text in SUFFIXES and noun.i > 0 and noun.nbor(-1).pos_ == "PROPN")
 
 
 def _subject(verb: Token) -> int:

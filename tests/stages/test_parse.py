@@ -63,6 +63,8 @@ def test_no_word_is_lost_or_repeated(pieces):
         ("The engineers checked the bridge. They found rust.", "engineers found rust."),
         ("The mayor, John Marsh, spoke in Leeds. He blamed the rain.", "Marsh blamed the rain."),
         ("The roof leaks. It is important that somebody climbs up.", "It is important that somebody climbs up."),
+        ("LONDON (AP) -- Rain fell all day. He stayed at home.", "He stayed at home."),
+        ("John Marsh III bought a boat. He sailed in May.", "Marsh sailed in May."),
         ("Nothing was said. They left early.", "They left early."),
     ],
 )
