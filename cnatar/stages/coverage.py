@@ -79,7 +79,9 @@ def _terms(analysis: Analysis, form: Form, location: Floats, settings: Settings)
     np.maximum.at(earliest, nodes.lemma, location[nodes.sentence])
 
     words = np.flatnonzero(_worded(analysis))
-    sentence, content = tokens.sentence[words], tokens.content[words]
+    # A pronoun adds to its antecedent's weight, but tells the reader of a summary nothing.
+    spelled = tokens.content & (tokens.referent == np.arange(len(tokens.referent)))
+    sentence, content = tokens.sentence[words], spelled[words]
     spans = zip(sentence.tolist(), tokens.start[words].tolist(), tokens.end[words].tolist(), strict=True)
     numbers: dict[str, int] = {}
     spelling = np.array(
@@ -88,7 +90,7 @@ def _terms(analysis: Analysis, form: Form, location: Floats, settings: Settings)
     paired = (sentence[1:] == sentence[:-1]) & (content[1:] | content[:-1])
     pair = np.unique((spelling[:-1] * len(numbers) + spelling[1:])[paired], return_inverse=True)[1]
 
-    lemmas = _incidence(nodes.sentence, nodes.lemma, count)
+    lemmas = _incidence(nodes.sentence[spelled[nodes.token]], nodes.lemma[spelled[nodes.token]], count)
     stops = _incidence(sentence[~content], spelling[~content], count)
     pairs = _incidence(sentence[1:][paired], pair, count)
 

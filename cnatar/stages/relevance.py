@@ -7,7 +7,7 @@ from cnatar.arrays import Floats, unit, z_scores
 
 SHARED_WORDS = 0.05  # Their share beside meaning. A rare word's few holders stand out even so.
 OWN = 0.4  # A sentence's own share beside its neighbours': an answer runs on without naming its subject again.
-_SPREAD = 0.8 ** np.abs(np.arange(-20, 21))
+_SPREAD = 0.7 ** np.abs(np.arange(-20, 21))
 
 
 def relevance(analysis: Analysis, query: Query) -> Floats:
