@@ -9,7 +9,7 @@ from cnatar.stages import layout
 from cnatar.stages.abbreviations import Lexicon, lexicon
 
 _STOP = re.compile(
-    r"(?<![.!?…])(?P<mark>[.!?…]++(?: \.(?!\w))*+)(?P<closers>(?:[\"'”’“»«)\]_*]|\s[»”](?=\s|$))*+)"
+    r"(?<![.!?…])(?<!\. )(?P<mark>[.!?…]++(?: \.(?!\w))*+)(?P<closers>(?:[\"'”’“»«)\]_*]|\s[»”](?=\s|$))*+)"
     r"(?P<notes>(?:\s?\[\d[\d,–\- ]{0,12}\](?=[\s\[]|$))*+|(?<=[a-z]{3}\.)\d{1,2}(?:[,–]\d{1,2})*(?=\s+[A-Z]))"
     r"(?P<space>\s++|(?=[A-Z][a-z]*+(?:['’][a-z]+)?,?\s))"
     # No stop at all, but a word in lower case and then one that is capitalised only at the start of a sentence.
@@ -17,6 +17,7 @@ _STOP = re.compile(
     r"|(?<=\S)\s+•\s+"
     r"|[。！？।؟]++[”」』）]*+\s*+"
 )
+_LETTER = re.compile(r"[^\W\d_]")
 _LAST_WORD = re.compile(r"[^\s(\[\"“‘„«»—]*$")
 _NEXT_WORD = re.compile(r"[\"'“‘„«»(\[¿¡_*]*\s?(\w*)(\.?)")
 _INITIALS = re.compile(r"(?:[^\W\d_]{1,2}\.)*[^\W\d_]")
@@ -42,10 +43,12 @@ def sentence_spans(text: str, block: Block, rules: Lexicon) -> Iterator[tuple[in
     asides = [edge for aside in _ASIDE.finditer(passage) for edge in (aside.start(), aside.end() - 1)]
     cased = not passage.islower()
     start = len(passage) - len(passage.lstrip())
+    letter = _LETTER.search(passage)
     for stop in _STOP.finditer(passage):
-        if _ends_sentence(passage, stop, rules, asides, cased) and any(map(str.isalpha, passage[start : stop.start()])):
+        if letter and letter.start() < stop.start() and _ends_sentence(passage, stop, rules, asides, cased):
             yield block.start + start, block.start + stop.start() + len(stop[0].replace("•", "").rstrip())
             start = stop.end()
+            letter = _LETTER.search(passage, start)
     if any(map(str.isalnum, passage[start:])):
         yield block.start + start, block.start + len(passage.rstrip())
 
