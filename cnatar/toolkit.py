@@ -94,7 +94,7 @@ def load_ahead(toolkit: Toolkit, topics: bool) -> None:
 
     def encoders_first() -> None:
         for name in filter(store.has_encoder, toolkit.encoder_names):
-            toolkit.encoder(name).sentences(["Running once lays the weights out for the processor."])
+            toolkit.encoder(name)
 
     def clustering_last() -> None:
         if topics and (toolkit.spacy_model or store.find_pipeline(toolkit.language)):

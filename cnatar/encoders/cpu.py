@@ -1,6 +1,7 @@
 """The packed pass on a CPU. Each core runs its own short row, so cores never wait on each other."""
 
 import logging
+import mmap
 import os
 import subprocess
 import sys
@@ -33,10 +34,19 @@ class OpenVinoBackend:
             "ENABLE_CPU_PINNING": False,
             "ENABLE_HYPER_THREADING": True,
         }
-        self._model = _core().compile_model(converted(name, precision) / "model.xml", "CPU", options)
+        folder = converted(name, precision)
+        with (folder / "model.bin").open("rb") as file:
+            self._weights = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_COPY)
+        weights = openvino.Tensor(np.frombuffer(self._weights, np.uint8), shared_memory=True)
+        model = _core().read_model((folder / "model.xml").read_text("utf-8").encode(), weights)
+        self._model = _core().compile_model(model, "CPU", options)
         self._width = self._model.output(0).partial_shape[1].get_length()
         self._pool = _pool(threads, os.getpid())
         self._local = threading.local()
+        # The first run copies the weights into the processor's layout, after which few of the file's pages are read.
+        self._model([np.zeros((1, ROW), np.int64), np.zeros((1, ROW), np.int64), np.arange(ROW)])
+        if hasattr(mmap, "MADV_DONTNEED"):
+            self._weights.madvise(mmap.MADV_DONTNEED)
 
     def run(self, job: Job) -> Floats:
         sums = np.zeros((job.count, self._width), np.float32)
