@@ -35,8 +35,9 @@ def main(articles, peers, limit, only):
         peer = None
         for name, arguments in systems.items():
             _, memory, output = command([*arguments, limit])
-            peer = peer or float(output)
-            row(name, float(output), peer / float(output), memory)
+            taken = float(output.split()[-1])  # pytextrank prints a path when it is imported.
+            peer = peer or taken
+            row(name, taken, peer / taken, memory)
     if not only or "cold" in only:
         cold(bes, documents[0])
     if not only or "stages" in only:
