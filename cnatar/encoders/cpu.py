@@ -86,7 +86,11 @@ def converted(name: str, precision: str) -> Path:
         log.warning("preparing %s for this processor (%s), once", name, precision)
         # In a child, so that torch's import and the float32 weights never weigh on this process.
         command = [sys.executable, "-P", "-m", "cnatar.encoders.convert", store.hub_folder(name), precision, target]
-        child = subprocess.run(list(map(str, command)), stdin=subprocess.DEVNULL, capture_output=True, text=True)
+        # Left alone, glibc keeps every large tensor that tracing frees, which more than doubles the peak.
+        environment = os.environ | {"MALLOC_MMAP_THRESHOLD_": str(1 << 20)}
+        child = subprocess.run(
+            list(map(str, command)), env=environment, stdin=subprocess.DEVNULL, capture_output=True, text=True
+        )
         if child.returncode:
             cause = child.stderr.strip().rpartition("\n")[2] if child.returncode > 0 else "killed; it needs 4 GB"
             raise SetupError(f"cannot prepare {name}: {cause}")
