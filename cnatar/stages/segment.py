@@ -9,7 +9,9 @@ from cnatar.stages import layout
 from cnatar.stages.abbreviations import Lexicon, lexicon
 
 _STOP = re.compile(
-    r"(?<![.!?…])(?<!\. )(?P<mark>[.!?…]++(?: \.(?!\w))*+)(?P<closers>(?:[\"'”’“»«)\]_*]|\s[»”](?=\s|$))*+)"
+    # Never start within a run of stops, spaced or not: trying each one would take quadratic time.
+    r"(?<![.!?…])(?!(?<=\. )\.(?!\.))"
+    r"(?P<mark>[.!?…]++(?: \.(?!\w))*+)(?P<closers>(?:[\"'”’“»«)\]_*]|\s[»”](?=\s|$))*+)"
     r"(?P<notes>(?:\s?\[\d[\d,–\- ]{0,12}\](?=[\s\[]|$))*+|(?<=[a-z]{3}\.)\d{1,2}(?:[,–]\d{1,2})*(?=\s+[A-Z]))"
     r"(?P<space>\s++|(?=[A-Z][a-z]*+(?:['’][a-z]+)?,?\s))"
     # No stop at all, but a word in lower case and then one that is capitalised only at the start of a sentence.

@@ -19,6 +19,7 @@ from cnatar.stages.segment import split
         '"Where is it?" Tom asked.| "Gone!" she said.| "It sank."| He sat down.',
         "It costs less (about 3.5 percent. See the table) than before.| Buy it.",
         "Wait... it moved.| So did I.| Then it stopped.",
+        '"The wind has dropped. ...| We can sail tomorrow," she said.',
         "The dose was doubled.12| Nobody noticed.",
         "Call System.Console.Write or see Main.Java for that.| It works.",
         "the bus stops in june .| smith et al . agree .| it is empty .",
