@@ -4,11 +4,13 @@ import hashlib
 import json
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from statistics import fmean
 from typing import Any
 
 from cnatar import __version__
-from cnatar.errors import CnatarError, DocumentError, UsageError
+from cnatar.document import Failure
+from cnatar.errors import DocumentError, UsageError
 from cnatar.evaluation import bootstrap
 from cnatar.evaluation.cache import Cache
 from cnatar.evaluation.case import MEASURES, Case
@@ -39,14 +41,12 @@ def evaluate(
     report = Report(dataset.name, signature, _baselines(systems, baseline), [*dataset.notes], [*dataset.skipped])
     cache = Cache()
     for example in progress(dataset.examples):
-        try:
-            report.add(example.id, dict(_scores(Case(example, parser, cache), systems, lengths)))
-        except DocumentError as error:
-            report.skipped.append(Skipped(example.id, error.message))
-        except (CnatarError, OSError):
-            raise
-        except Exception as error:
-            report.skipped.append(Skipped(example.id, f"crashed: {error!r}"))
+        pending = _scores(Case(example, parser, cache), systems, lengths)
+        scores = Failure.or_result(example.id, partial(dict[Key, float], pending))
+        if isinstance(scores, Failure):
+            report.skipped.append(Skipped(example.id, scores.error))
+        else:
+            report.add(example.id, scores)
     report.notes += _gaps(report)
     return report
 

@@ -13,7 +13,7 @@ from starlette.requests import ClientDisconnect
 
 from cnatar import __version__
 from cnatar.document import Document, Failure
-from cnatar.errors import CnatarError, DocumentError, UsageError
+from cnatar.errors import CnatarError, UsageError
 from cnatar.pipeline import Ranker
 from cnatar.ranking import Length, Ranking
 from cnatar.server import schema
@@ -109,18 +109,13 @@ def _rank(ranker: Ranker, items: list[Document | Failure], options: schema.Optio
     if len(documents) < len(items):
         return next(item for item in items if isinstance(item, Failure))
     id, ranker = documents[0].id if len(documents) == 1 else "-", ranker.but(language=options.language)
-    try:
+
+    def rank() -> Ranking:
         if len(documents) == 1:
-            ranking = ranker.rank(documents[0], query=options.query)
-        else:
-            ranking = ranker.rank_merged(documents, query=options.query)
-    except DocumentError as error:
-        return Failure.of(id, error)
-    except CnatarError:
-        raise
-    except Exception as error:
-        return Failure(id, "crashed", f"{type(error).__name__}: {error}")
-    return ranking or Failure(id, "empty", "the document has no text")
+            return ranker.rank(documents[0], query=options.query)
+        return ranker.rank_merged(documents, query=options.query)
+
+    return Failure.or_result(id, rank) or Failure(id, "empty", "the document has no text")
 
 
 def _cut(result: Ranking | Failure, options: schema.Options) -> Ranking | Failure:
