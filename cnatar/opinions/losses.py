@@ -1,4 +1,4 @@
-"""One training step's losses. As in the authors' release, the autoencoder and the topic network each have their own."""
+"""One training step's losses. The autoencoder and the topic network have their own, and share the discriminator."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -17,6 +17,8 @@ Instance = Sequence[Sequence[int]]
 
 SAMPLE_TOKENS = 14
 """The length at which the discriminator stops reading a decoded sentence."""
+PULL = 0.05
+"""The share of the discriminator's gradient that reaches the autoencoder. The whole is four times its own."""
 
 
 class Losses(NamedTuple):
@@ -104,20 +106,23 @@ def _discriminator(
 ) -> Tensor:
     """Decode each topic, and as many review sentences; the topic model must tell where each sample came from."""
     count = len(model.tree)
-    codes = torch.cat([log_topics.softmax(0).T @ means, means[:count]])
+    codes = torch.cat([log_topics.detach().softmax(0).T @ means, means[:count]])
     wanted = torch.cat([torch.eye(count, device=means.device), log_topics[:count].detach().exp()])
     with torch.autocast(means.device.type, torch.bfloat16, enabled=bfloat16):
         embeddings = _gumbel_sample(model, codes, Memory(memory.tokens, memory.states.detach()), temperature)
-    return -(wanted * model.log_topics(embeddings)).sum(1).mean()
+    return -(wanted * model.log_topics(embeddings.detach().lerp(embeddings, PULL))).sum(1).mean()
 
 
 def _gumbel_sample(model: RecurSum, codes: Tensor, memory: Memory, temperature: float) -> Tensor:
-    """Decode with the Gumbel-softmax trick, and encode the soft tokens again. -> (codes, 2 encoder)"""
+    """Decode with the Gumbel-softmax trick, and encode the soft tokens again. -> (codes, 2 encoder)
+
+    No gradient passes from a token to the one before it: compounded over a sentence, it drowns every other loss.
+    """
     state = model.decoder.first(codes)
     previous = torch.full((len(codes),), END, device=codes.device)
     words, ended = [], []
     for _ in range(SAMPLE_TOKENS):
-        probabilities, state = model.step(previous, codes, state, memory)
+        probabilities, state = model.step(previous.detach(), codes, state, memory)
         noise = -torch.rand_like(probabilities).clamp(min=1e-20).log()
         previous = ((probabilities / noise + 1e-20).log() / temperature).softmax(1)
         words.append(model.embed(previous))

@@ -47,11 +47,11 @@ class Schedule:
     """Their full weight. At 1, the true bound, a small model's codes say too little for it to keep to the reviews."""
     dropout: float = 0.1
     word_dropout: float = 0.1
-    discriminate_every: int = 16
+    discriminate_every: int = 4
     """The discriminator runs on one instance in this many; 0 is the paper's ablation."""
     bag_of_words: float = 0.5
     """The weight of predicting a sentence's words from its code alone, which makes the code topical early."""
-    cohesion: float = 1.0
+    cohesion: float = 0.1
     """The weight of keeping a sentence's code near its topics' centres, which forms topics in few steps."""
 
     def __post_init__(self) -> None:

@@ -90,8 +90,8 @@ class Trainer:
         torch.manual_seed(int(random.integers(2**62)))
         loss = losses(self.model, self.instances.draw(schedule.batch, random), schedule, step, bfloat16=self.bfloat16)
         self.optimizer.zero_grad()
-        for value, group in zip((loss.autoencoder, loss.topics), self._groups, strict=True):
-            value.backward(inputs=group)
+        (loss.autoencoder + loss.topics).backward()
+        for group in self._groups:
             if not torch.nn.utils.clip_grad_norm_(group, 5.0).isfinite():
                 raise SetupError(f"training diverged at step {step}; start again with a lower --learning-rate")
         rate = min(1, step / WARM_UP, (schedule.steps - self.step) / (COOL_DOWN * schedule.steps))
