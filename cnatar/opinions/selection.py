@@ -31,6 +31,11 @@ class Candidate(NamedTuple):
     whole: bool = False
     """A whole sentence of a review, which needs no check."""
 
+    @property
+    def inference(self) -> tuple[str, str]:
+        """What the judge is given: the evidence, and the claim."""
+        return " ".join(tidy(passage.text) for passage in self.evidence), self.text
+
 
 def representative(passages: list[Passage], consensus: Consensus) -> list[Passage]:
     """At most READ sentences that say what most reviews say, without all saying the same, in the reviews' order."""
@@ -64,7 +69,7 @@ def excerpts(passages: Iterable[Passage]) -> list[Candidate]:
 
 
 def rewordings(decoded: Iterable[str], passages: Sequence[Passage], common: Mapping[str, float]) -> list[Candidate]:
-    """The decoded sentences that read well and keep to the reviews' words."""
+    """The decoded sentences that read well and stay near the reviews' words."""
     sources = Sources(passages)
     known = {term for passage in passages for term in terms(passage.text)} | common.keys()
     fluent = (text for text in decoded if _is_fluent(text, known))
@@ -78,7 +83,7 @@ def _is_run(part: str, whole: str) -> bool:
 
 
 def _is_fluent(text: str, known: set[str]) -> bool:
-    """A small decoder's slips: stopping short, saying a word twice, and joining words that nobody joins."""
+    """A small decoder's slips: stopping short, saying a word twice, and making words or pairs that nobody uses."""
     own = words(text)
     said = Counter(stem(word) for word in own if word not in FUNCTION)
     return (
@@ -87,6 +92,7 @@ def _is_fluent(text: str, known: set[str]) -> bool:
         and is_prose(text)
         and not is_personal(text)
         and own[-1] not in FUNCTION
+        and known >= said.keys()
         and sum(f"{first} {second}" not in known for first, second in pairwise(stems(text))) <= NEW_PAIRS
     )
 
@@ -105,8 +111,8 @@ def choose(candidates: Sequence[Candidate], consensus: Consensus, check: Check) 
         scores = objective.extended([number for number in best if number not in due], unchecked)
         runners_up = [unchecked[place] for place in (-scores).argsort(kind="stable")]
         due = list(dict.fromkeys(due + runners_up))[:CHECKS]
-        pairs = [(" ".join(tidy(passage.text) for passage in candidates[n].evidence), texts[n]) for n in due]
-        backed += [number for number, supported in zip(due, check(pairs), strict=True) if supported]
+        verdicts = check([candidates[number].inference for number in due])
+        backed += [number for number, supported in zip(due, verdicts, strict=True) if supported]
         unchecked = [number for number in unchecked if number not in due]
     return [
         candidates[number]

@@ -1,7 +1,7 @@
-"""Whether the reviews say what a generated sentence says. It must use their words, and follow from them."""
+"""Whether the reviews say what a generated sentence says. It must stay near their words, and follow from them."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence, Set
 from typing import Any
 
@@ -13,13 +13,24 @@ from cnatar.languages import SUPPORT_JUDGE
 from cnatar.once import once
 from cnatar.opinions.hardware import placement
 from cnatar.opinions.text import Passage
-from cnatar.opinions.words import content, stem, stems
+from cnatar.opinions.words import content, stem, stems, words
 from cnatar.settings import Runtime
 
-CONFIDENCE = 0.9
+CONFIDENCE, REWORDED_CONFIDENCE = 0.9, 0.98
+"""What the judge needs for a claim in its evidence's own words, and for one that brings others."""
+NEW_WORDS = 2
 BATCH = 16
 MAX_EVIDENCE_WORDS = 60
 _EMPTY = frozenset(stems("it they this these"))
+_DEGREE = frozenset(stems("very really too extremely super highly most much more always never all"))
+"""The judge lets a claim grow by these."""
+_SALES_TALK = re.compile(
+    r"\b(?:listing|seller|description|ad|box|label|packag\w+|manufacturer|website|it|they) (?:say|said|state|promise)"
+    r"|\b(?:claim(?:s|ed)?|supposed(?:ly)?|(?<!as )advertised)\b",
+    re.IGNORECASE,
+)
+"""A sentence that passes on the seller's word backs nothing, and the judge takes it for the reviewer's."""
+_PAIRED = re.compile(r"\b(\w+) and (\w+)\W*$")
 
 
 class Sources:
@@ -27,6 +38,7 @@ class Sources:
 
     def __init__(self, passages: Sequence[Passage]) -> None:
         usable = (passage for passage in passages if len(passage.text.split()) <= MAX_EVIDENCE_WORDS)
+        usable = (passage for passage in usable if not _SALES_TALK.search(passage.text))
         self._passages = sorted(usable, key=lambda passage: len(passage.text))
         self._words = [frozenset(stems(passage.text)) for passage in self._passages]
         self._holders: defaultdict[str, list[int]] = defaultdict(list)
@@ -35,28 +47,39 @@ class Sources:
                 self._holders[word].append(number)
 
     def of(self, claim: str) -> tuple[Passage, ...]:
-        """The shortest sentence that has all the claim's content words, or nothing.
+        """The shortest sentence that has all the claim's content words, or failing that nearly all, or nothing.
 
         Only the thing's name, as in "this kettle", may come from a second sentence: facts pieced together from two
         reviews are where invention begins. And "it" must be the review's own, or a part might pass for the whole.
         """
-        wanted = content(claim) | {stem(word.lower()) for word in re.findall(r"^(?:It|They)\b", claim)}
-        if whole := self._with(wanted):
-            return whole if _keeps_order(claim, whole[0]) else ()
-        if (name := re.search(r"\b[Tt]h(?:is|ese) (\w+)", claim)) and (naming := self._with(set(stems(name[0])))):
-            fact = self._with(wanted - content(name[1]))
-            return fact + naming if fact and _keeps_order(claim, fact[0]) else ()
-        return ()
+        pronoun = {stem(word.lower()) for word in re.findall(r"^(?:It|They)\b", claim)}
+        wanted = content(claim) | pronoun
+        found = self._with(wanted, wanted)
+        if not found and (name := re.search(r"\b[Tt]h(?:is|ese) (\w+)", claim)):
+            rest, phrase = wanted - content(name[1]), set(stems(name[0]))
+            fact, naming = self._with(rest, rest), self._with(phrase, phrase)
+            found = fact + naming if fact and naming else ()
+        found = found or self._with(wanted, pronoun | (wanted & _DEGREE))
+        return found if found and _keeps_order(claim, found[0]) else ()
 
-    def _with(self, wanted: Set[str]) -> tuple[Passage, ...]:
-        holders = min((self._holders.get(word, []) for word in wanted if word not in _EMPTY), key=len, default=[])
-        return next(((self._passages[number],) for number in holders if wanted <= self._words[number]), ())
+    def _with(self, wanted: Set[str], needed: Set[str]) -> tuple[Passage, ...]:
+        """The sentence with the most of the wanted words, among those that have the needed ones."""
+        claimed = wanted - _EMPTY
+        shared = Counter(number for word in claimed for number in self._holders.get(word, ()))
+        near = (n for n, count in shared.items() if count >= len(claimed) - NEW_WORDS and needed <= self._words[n])
+        best = min(near, key=lambda number: (-shared[number], number), default=None)
+        return () if best is None else (self._passages[best],)
 
 
 def _keeps_order(claim: str, source: Passage) -> bool:
-    """A claim of two parts must keep its source's word order: the judge can miss a word that changed sides."""
+    """A claim of two parts must keep its source's word order: the judge can miss a word that changed sides.
+
+    A closing "soft and warm" may be the source's "warm and soft".
+    """
     if {"and", "but"}.isdisjoint(stems(claim)):
         return True
+    if (pair := _PAIRED.search(claim)) and f" {pair[2]} and {pair[1]} ".lower() in f" {' '.join(words(source.text))} ":
+        claim = _PAIRED.sub(r"\2 and \1", claim)
     shared, remaining = content(claim) & content(source.text), iter(stems(source.text))
     return all(word in remaining for word in stems(claim) if word in shared)
 
@@ -78,13 +101,16 @@ class Judge:
     @torch.inference_mode()
     def supports(self, pairs: Sequence[tuple[str, str]]) -> list[bool]:
         """Whether each claim follows from its evidence, given (evidence, claim) pairs."""
-        verdicts: list[bool] = []
+        follows: list[float] = []
         for start in range(0, len(pairs), BATCH):
             evidence, claims = map(list, zip(*pairs[start : start + BATCH], strict=True))
             batch = self._tokenizer(evidence, claims, padding=True, truncation=True, return_tensors="pt")
             chances = self._model(**batch.to(self._model.device)).logits.float().softmax(1)
-            verdicts += (chances[:, self._model.config.label2id["entailment"]] >= CONFIDENCE).tolist()
-        return verdicts
+            follows += chances[:, self._model.config.label2id["entailment"]].tolist()
+        return [
+            chance >= (CONFIDENCE if content(claim) <= content(evidence) else REWORDED_CONFIDENCE)
+            for chance, (evidence, claim) in zip(follows, pairs, strict=True)
+        ]
 
 
 def load_judge(runtime: Runtime) -> Judge:
