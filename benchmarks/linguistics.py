@@ -45,7 +45,7 @@ def pronouns(ranker, documents):
 
 
 def main(data):
-    ranker = cnatar.Ranker.load("fast", language="en")
+    ranker = cnatar.Ranker.load("fast", language="en", coref=True)
     rows = {f"boundaries, {k}": v for k, v in boundaries(ranker, records(data / "ranking" / "mixed.jsonl")).items()}
     documents = records(data / "pronouns.jsonl")
     even, odd = pronouns(ranker, documents[::2]), pronouns(ranker, documents[1::2])

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from cnatar.arrays import Bools, Floats, Ints
+from cnatar.arrays import Bools, Floats, Ints, among
 from cnatar.document import Document, Kind
 from cnatar.errors import DocumentError
 from cnatar.settings import Settings
@@ -45,6 +45,14 @@ class Tokens:
     pos: Sequence[str]
     dep: Sequence[str]
     morph: Sequence[str]
+
+    def inflected(self, *features: str) -> Bools:
+        """Whether each token has all these features, such as "Tense=Past"."""
+        return among(self.morph, *(morph for morph in set(self.morph) if all(one in morph for one in features)))
+
+    def governs(self, marked: Bools) -> Bools:
+        """Whether each token is the head of a marked one."""
+        return np.bincount(self.head[marked & (self.head != np.arange(len(marked)))], minlength=len(marked)) > 0
 
     @staticmethod
     def none() -> "Tokens":
@@ -122,6 +130,10 @@ class Analysis:
         analysis = copy.copy(self)
         vars(analysis).update(results)
         return analysis
+
+    def having(self, marked: Bools) -> Bools:
+        """Whether each sentence has a marked token."""
+        return np.bincount(self.tokens.sentence[marked], minlength=len(self.sentences)) > 0
 
     @cached_property
     def nodes(self) -> Nodes:

@@ -18,7 +18,6 @@ from cnatar.ranking import Ranking
 from cnatar.settings import Runtime, Settings
 from cnatar.sources import Source, documents, one_document
 from cnatar.stages import cluster, embed, neighbours, network, score, select
-from cnatar.stages.form import form_of
 from cnatar.stages.standing import standing_of
 from cnatar.toolkit import Toolkit, load_ahead
 
@@ -137,11 +136,11 @@ class Ranker:
         nodes, settings = analysis.nodes, self.settings
         if not analysis.sentences:
             return self._with(analysis, word_scores=np.zeros(0), scores=np.zeros(0))
-        standing = standing_of(analysis, form_of(analysis), settings)
+        standing = standing_of(analysis, settings)
         weights = score.directed(network.weights(analysis), standing.depth[nodes.sentence], forward=settings.forward)
         word_scores = score.pagerank(weights, standing.restart, damping=settings.damping)
         scores = score.sentence_scores(word_scores, nodes.sentence, len(analysis.sentences), beta=settings.beta)
-        scores *= standing.prior
+        scores *= standing.topicality * standing.fitness
         return self._with(analysis, word_scores=word_scores, scores=scores / scores.sum())
 
     def cluster(self, analysis: Analysis) -> Analysis:

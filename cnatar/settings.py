@@ -51,16 +51,16 @@ class Settings:
     # select
     selection: Literal["spread", "size", "round-robin", "score", "coverage"] = "spread"
     """The rest serve `coverage`."""
-    saturation: float = 2.0
-    """A term is half wanted at this many uses for each root of the number of sentences."""
-    stop_weight: float = 0.5
-    """A stop word's worth beside a lemma that is used as often."""
+    length: float = 1.5
+    """The summary aimed at has this many words for each root of the document's."""
+    contrast: float = 0.25
+    """The power of a word's score, and of its sentence's, in its vote."""
+    echo: float = 2.0
+    """How much it counts that a later sentence says a word again in the same sense."""
+    minor: float = 0.5
+    """The vote of a word outside noun phrases, of one in an attribution, and of a pair of words."""
     phrases: bool = True
-    """Pairs of words that recur are terms too."""
-    residue: float = 0.45
-    """What remains of a term's weight each time that a chosen sentence uses it."""
-    nudge: float = 0.25
-    """The power of a sentence's score in its appeal."""
+    """Pairs of words are terms too."""
     overlap: float = 0.8
     """The share of a sentence that a chosen one must have said to make it a near-repeat."""
 
@@ -68,12 +68,14 @@ class Settings:
         _check_choices(self)
         if self.delta is not None and not 0 < self.delta <= 1:
             raise UsageError(f"delta is {self.delta}; give a cosine above 0 and at most 1")
-        for name in ("beta", "forward", "decay", "leaning", "gist", "stop_weight", "residue", "nudge"):
+        for name in ("beta", "forward", "decay", "leaning", "gist", "contrast"):
             if not 0 <= getattr(self, name) <= 1:
                 raise UsageError(f"{name} is {getattr(self, name)}; give 0 to 1")
-        for name in ("gamma", "furniture", "saturation", "overlap"):
+        for name in ("gamma", "furniture", "length", "minor", "overlap"):
             if not 0 < getattr(self, name) < math.inf:
                 raise UsageError(f"{name} is {getattr(self, name)}; give a number above 0")
+        if not 0 <= self.echo <= 10:
+            raise UsageError(f"echo is {self.echo}; give 0 to 10")
         if not 0 <= self.damping < 1:
             raise UsageError(f"damping is {self.damping}; give 0 or more, and less than 1")
 
@@ -117,15 +119,16 @@ def _check_choices(values: Settings | Runtime) -> None:
 
 _STANDARD = Settings(
     preset="standard",
+    coref=False,
     centred=True,
     delta=0.3,
     structure="auto",
     beta=1.0,
     damping=0.6,
     forward=0.1,
-    furniture=0.0001,
-    leaning=0.15,
-    gist=0.2,
+    furniture=0.05,
+    leaning=0.8,
+    gist=0.5,
     selection="coverage",
 )
 PRESETS = {
@@ -138,7 +141,7 @@ PRESETS = {
 ABLATIONS: dict[str, dict[str, Any]] = {
     "no-encoders": {"encoders": "none"},
     "spelling-for-encoders": {"encoders": "spelling"},
-    "no-pronouns": {"coref": False},
+    "with-pronouns": {"coref": True},
     "no-network": {"damping": 0.0},
     "no-direction": {"forward": 1.0},
     "no-centring": {"centred": False, "delta": 0.7},
@@ -147,7 +150,8 @@ ABLATIONS: dict[str, dict[str, Any]] = {
     "no-furniture": {"furniture": 1.0},
     "no-leaning": {"leaning": 1.0},
     "no-gist": {"gist": 0.0},
-    "no-stop-words": {"stop_weight": 0.0},
+    "no-echo": {"echo": 0.0},
+    "no-roles": {"minor": 1.0},
     "no-phrases": {"phrases": False},
     "no-near-repeats": {"overlap": 2.0},
     "topic-quotas": {"selection": "spread"},

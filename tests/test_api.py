@@ -106,8 +106,10 @@ def test_the_batched_path_for_gpus_agrees(fast, article, monkeypatch):
     assert together[0][0].text == fast.rank(article)[0].text
 
 
-def test_a_stage_file_of_format_1_still_opens(fast, request):
-    analysis, _ = codec.loads((request.path.parent / "stages" / "format-1.jsonl").read_bytes(), "cluster")
+@pytest.mark.parametrize("format", [1, 2])
+def test_a_stage_file_of_each_format_opens(fast, request, format):
+    analysis, _ = codec.loads((request.path.parent / "stages" / f"format-{format}.jsonl").read_bytes(), "cluster")
+    assert (analysis.settings.leaning, analysis.settings.coref) == (0.8, format == 1)
     assert [sentence.text for sentence in fast.finish(analysis).top(2, order="document")] == [
         "Rain fell.",
         "Crops grew.",

@@ -60,7 +60,7 @@ def test_german(cli):
     assert (record["language"], [sentence["text"] for sentence in record["sentences"]]) == ("de", expected["sentences"])
     ranking = cnatar.rank(GERMAN, preset="fast")
     assert (len(ranking), ranking[0].index, ranking[-1].text) == (4, 0, "Das Wetter war schön.")
-    parsed = cnatar.Ranker.load("fast", language="de").parse(
+    parsed = cnatar.Ranker.load("fast", language="de", coref=True).parse(
         cnatar.Document("", "Die Brücke ist alt. Sie wird gesperrt.")
     )
     assert embed.resolved(parsed)[0][1] == "Brücke wird gesperrt."

@@ -1,10 +1,17 @@
 """What the standard method promises of its top sentences."""
 
+import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.stats import poisson
 
 from cnatar import Document
+from cnatar.stages.coverage import Gains
+from cnatar.stages.demand import Demand, demand_of
 from cnatar.stages.form import form_of
-from cnatar.stages.standing import positional_trust
+from cnatar.stages.roles import roles_of
+from cnatar.stages.standing import positional_trust, standing_of
 
 BODY = [
     "The town council voted to close the old ferry pier after divers found rot in its legs.",
@@ -47,6 +54,80 @@ def test_what_is_no_statement_ranks_below_every_statement(fast, extra):
     ranking = fast.rank("\n\n".join([extra, *BODY]))
     assert {sentence.text for sentence in ranking.top(5)} == set(BODY)
     assert {sentence.text for sentence in ranking.within(50)} < set(BODY)
+
+
+@pytest.mark.parametrize(
+    ("sentence", "caption"),
+    [
+        ("A diver checks the legs of the old ferry pier on Monday.", True),
+        ("Passengers wait for the last boat at the ferry pier.", True),
+        ("The mayor answers questions after the council vote.", True),
+        ("The mayor, left, opened the ferry pier in 1990.", True),
+        ("A diver checked the legs of the old ferry pier on Monday.", False),
+        ("Passengers wait at the ferry pier every morning.", False),
+        ("The work starts on Monday.", False),
+        ("The pier carries a gas pipe to the island.", False),
+    ],
+)
+def test_a_caption_is_known_without_a_mark(fast, sentence, caption):
+    text = " ".join([BODY[0], sentence, "A storm tore off several planks in May. Islanders were dismayed.", *BODY[1:]])
+    assert (fast.rank(text)[-1].text == sentence and form_of(fast.parse(Document("", text))).label[1]) == caption
+
+
+def test_a_story_in_the_present_has_no_captions(fast):
+    text = "The boat is late. Anna waits on the pier. She watches the gulls. A man walks past on Monday."
+    assert not form_of(fast.parse(Document("", text))).label.any()
+
+
+@pytest.mark.parametrize(
+    ("text", "role", "words"),
+    [
+        ("LEEDS, England (Wire) -- Rain fell.", "aside", "LEEDS England Wire"),
+        ("We closed the pier (built in 1900) for you.", "aside", "We built in 1900 you"),
+        (
+            "The pier is unsafe, a council spokesman said on Monday.",
+            "attribution",
+            "a council spokesman said on Monday",
+        ),
+        ("The pier is unsafe, according to divers.", "attribution", "according to divers"),
+        ("Divers suspect that the pier is unsafe.", "attribution", ""),
+    ],
+)
+def test_words_that_a_summary_drops(fast, text, role, words):
+    analysis = fast.parse(Document("", text))
+    marked = getattr(roles_of(analysis), role)
+    found = [
+        text[start:end] for start, end in zip(analysis.tokens.start[marked], analysis.tokens.end[marked], strict=True)
+    ]
+    assert [word for word in found if word.isalnum()] == words.split()
+
+
+def test_what_is_said_again_in_other_words_is_wanted_more(fast):
+    text = " ".join([*BODY, "The harbour's stores will see their business fall."])
+
+    def wanted(echo):
+        analysis = fast.but(echo=echo).score(fast.network(fast.embed(fast.parse(Document("", text)))))
+        demand = demand_of(analysis, standing_of(analysis, analysis.settings))
+        return demand.expected[demand.term[demand.sentence == 3][0]]  # "Shops"
+
+    assert wanted(2) > wanted(0)
+
+
+@given(st.lists(st.lists(st.integers(0, 5), max_size=8), min_size=1, max_size=6), st.randoms())
+def test_gains_are_the_growth_in_expected_overlap(sentences, random):
+    expected = np.array([random.uniform(0, 4) for _ in range(6)])
+    uses = np.array([(place, term) for place, own in enumerate(sentences) for term in own], int).reshape(-1, 2)
+    lengths = np.array([len(own) for own in sentences])
+    gains, said = Gains(Demand(uses[:, 0], uses[:, 1], expected, lengths, np.ones(len(lengths)))), []
+
+    def overlap(terms):
+        counts = np.arange(60)[:, None]
+        return (np.minimum(counts, np.bincount(terms, minlength=6)) * poisson.pmf(counts, expected)).sum()
+
+    for chosen in random.sample(range(len(sentences)), len(sentences)):
+        assert gains.values == pytest.approx([overlap(said + own) - overlap(said) for own in sentences], abs=1e-4)
+        gains.spend(chosen)
+        said += sentences[chosen]
 
 
 def test_a_reference_list_ranks_last(fast):

@@ -55,7 +55,7 @@ preset = click.option(
 parse = group(
     click.option("--language", metavar="CODE", help="The documents' language, such as en or de.  [default: detected]"),
     click.option("--spacy-model", metavar="NAME", help="An installed spaCy pipeline, or its folder."),
-    click.option("--coref/--no-coref", default=None, help="Read a pronoun as its antecedent.  [default: coref]"),
+    click.option("--coref/--no-coref", default=None, help="Resolve pronouns.  [default: only in published]"),
 )
 embed = group(
     click.option("--word-model", metavar="NAME", help="The word encoder: a hub name or a folder."),

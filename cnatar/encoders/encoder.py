@@ -7,9 +7,9 @@ from typing import Protocol
 
 import numpy as np
 
-from cnatar.arrays import Floats, Ints
+from cnatar.arrays import Floats, Ints, spans
 from cnatar.encoders.checkpoint import Checkpoint
-from cnatar.encoders.packing import Job, spans
+from cnatar.encoders.packing import Job
 
 
 class Backend(Protocol):

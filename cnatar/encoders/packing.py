@@ -8,7 +8,7 @@ from typing import Literal
 
 import numpy as np
 
-from cnatar.arrays import Ints
+from cnatar.arrays import Ints, spans
 
 
 @dataclass(frozen=True)
@@ -74,8 +74,3 @@ def even_rows(lengths: Ints, width: int) -> list[list[int]]:
         rows[row].append(sequence)
         heapq.heapreplace(loads, (load + sizes[sequence], row))
     return rows
-
-
-def spans(starts: Ints, lengths: Ints) -> Ints:
-    """The ranges `start ... start + length - 1`, concatenated."""
-    return np.arange(lengths.sum()) + np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)

@@ -13,9 +13,9 @@ from scipy import sparse
 from cnatar.analysis import Analysis, Query, Sentence, Tokens
 from cnatar.document import Block, Document, Failure
 from cnatar.errors import DocumentError
-from cnatar.settings import Settings
+from cnatar.settings import PRESETS, Settings
 
-FORMAT = 1
+FORMAT = 2
 STAGES = ("parse", "embed", "network", "score", "cluster", "select")
 _PLAIN = ("id", "language", "merged")
 _ARRAYS = ("word_vectors", "sentence_vectors", "pair_scores", "word_scores", "scores", "topics")
@@ -32,18 +32,26 @@ def loads(line: str | bytes, needs: str = "parse") -> tuple[Analysis | Failure, 
     """Read a line that has been through the stage `needs`, or a later one."""
     try:
         record = json.loads(line)
-        if record["format"] != FORMAT:
+        if record["format"] not in (1, FORMAT):
             raise DocumentError("unsupported-format", f"the stage file has format {record['format']}; upgrade cnatar")
         if "error" in record:
             return Failure(record["id"], record["code"], record["error"]), record["extra"]
         if (done := STAGES.index(record["stage"])) < STAGES.index(needs):
             missing = " | ".join(f"cnatar {stage}" for stage in STAGES[done + 1 : STAGES.index(needs) + 1])
             raise DocumentError("unreadable", f"this is the output of {record['stage']}; pipe it through `{missing}`")
-        return _analysis(record), record["extra"]
+        return _analysis(_migrated(record) if record["format"] == 1 else record), record["extra"]
     except (ValueError, KeyError, TypeError, EOFError) as error:
         raise DocumentError(
             "unreadable", f"not a whole line of a stage file; give it `cnatar {needs}`'s output"
         ) from error
+
+
+def _migrated(record: dict[str, Any]) -> dict[str, Any]:
+    """Format 1 has four settings of another selection, and three on other scales. The preset's take their place."""
+    stored = record["settings"]
+    kept = {name: stored[name] for name in stored.keys() - {"saturation", "stop_weight", "residue", "nudge"}}
+    rescaled = {name: getattr(PRESETS[stored["preset"]], name) for name in ("furniture", "leaning", "gist")}
+    return record | {"settings": kept | rescaled}
 
 
 def _record(analysis: Analysis) -> dict[str, Any]:

@@ -4,16 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
+from scipy.special import gammainc
 
 from cnatar.analysis import Analysis
-from cnatar.arrays import Bools, Floats, Ints
-from cnatar.settings import Settings
-from cnatar.stages.form import Form
+from cnatar.arrays import Bools, Floats, Ints, spans
+from cnatar.stages.demand import Demand, demand_of
 from cnatar.stages.knapsack import knapsack
+from cnatar.stages.standing import Standing
 
 SPENT = 1e-6  # A weight below this is no longer worth following.
 ARTICLE = 25  # Sentences. A shorter text is summarized as if it were this long.
-DEMOTION = 0.1  # Of a near-repeat. Any small number does.
 COMPARED = 500  # Only near-repeats of this many top sentences are sought, which keeps a book's cost linear.
 
 
@@ -41,68 +41,61 @@ class Coverage:
         return chosen
 
 
-def cover(analysis: Analysis, form: Form, location: Floats, settings: Settings) -> Coverage:
-    holds, weights = _terms(analysis, form, location, settings)
-    holders, gains = holds.tocsc(), holds @ weights
-    count = len(analysis.sentences)
+def cover(analysis: Analysis, standing: Standing) -> Coverage:
+    settings, count = analysis.settings, len(analysis.sentences)
+    demand = demand_of(analysis, standing)
+    gains = Gains(demand)
     # The overhead favours whole thoughts over scraps, the more so as a longer document gets a longer summary.
-    cost = np.bincount(analysis.tokens.sentence, _worded(analysis), count) + np.sqrt(max(count, ARTICLE))
-    appeal = np.where(analysis.repeats, 0, (analysis.scores + SPENT**3) ** settings.nudge / cost)
-    padding, ranked, worth = ~form.statement, [], []
+    cost = demand.lengths + np.sqrt(max(count, ARTICLE))
+    appeal = np.where(analysis.repeats, 0, standing.fitness * np.sqrt(demand.merit) / cost)
+    padding, ranked, worth = ~standing.form.statement, [], []
     for place in range(count - int(analysis.repeats.sum())):
-        values = np.maximum(gains, SPENT) * appeal
+        values = np.maximum(gains.values, SPENT) * appeal
         ranked.append(best := int(values.argmax()))
         worth.append(values[best])
         appeal[best] = 0
-        terms = holds.indices[holds.indptr[best] : holds.indptr[best + 1]]
-        for term in terms[weights[terms] > SPENT].tolist():
-            gains[holders.indices[holders.indptr[term] : holders.indptr[term + 1]]] -= weights[term] * (
-                1 - settings.residue
-            )
-            weights[term] *= settings.residue
+        gains.spend(best)
         if place < COMPARED:
             repeats = (_overlap(analysis, best) >= settings.overlap) & (appeal > 0) & ~padding
-            appeal[repeats] *= DEMOTION
+            appeal[repeats] *= settings.furniture
             padding |= repeats
     return Coverage(np.array(ranked, np.int64), np.array(worth), analysis.lengths[ranked], padding[ranked])
 
 
-def _terms(analysis: Analysis, form: Form, location: Floats, settings: Settings) -> tuple[sparse.csr_array, Floats]:
-    """Which sentences hold which terms, and how much a summary wants each term. -> (sentences, terms), (terms,)
+class Gains:
+    """The terms that each sentence would newly share with a summary in which each term's count is Poisson.
 
-    The terms are the lemmas, weighed by the network; the stop words; and the pairs of words that recur.
+    A slot is a term's first, second or later use within a sentence. It is worth the chance that the summary has the
+    term that many times more than the chosen sentences do.
     """
-    tokens, nodes, count = analysis.tokens, analysis.nodes, len(analysis.sentences)
-    heard = ~form.furniture
-    mentions = np.bincount(nodes.lemma, analysis.word_scores) * heard[nodes.sentence].sum()
-    earliest = np.zeros(len(nodes.names))
-    np.maximum.at(earliest, nodes.lemma, location[nodes.sentence])
 
-    words = np.flatnonzero(_worded(analysis))
-    # A pronoun adds to its antecedent's weight, but tells the reader of a summary nothing.
-    spelled = tokens.content & (tokens.referent == np.arange(len(tokens.referent)))
-    sentence, content = tokens.sentence[words], spelled[words]
-    spans = zip(sentence.tolist(), tokens.start[words].tolist(), tokens.end[words].tolist(), strict=True)
-    numbers: dict[str, int] = {}
-    spelling = np.array(
-        [numbers.setdefault(analysis.sentences[s].text[a:b].lower(), len(numbers)) for s, a, b in spans], np.int64
-    )
-    paired = (sentence[1:] == sentence[:-1]) & (content[1:] | content[:-1])
-    pair = np.unique((spelling[:-1] * len(numbers) + spelling[1:])[paired], return_inverse=True)[1]
+    def __init__(self, demand: Demand) -> None:
+        shape = len(demand.lengths), len(demand.expected)
+        self._counts = sparse.csr_array((np.ones(len(demand.term), np.int64), (demand.sentence, demand.term)), shape)
+        term, uses = self._counts.indices, self._counts.data
+        self._slots = np.zeros(shape[1], np.int64)
+        np.maximum.at(self._slots, term, uses)
+        self._first = np.cumsum(self._slots) - self._slots
+        holder, slot = self._counts.tocoo().row.repeat(uses), spans(self._first[term], uses)
+        self._holders = sparse.csr_array((np.ones(len(slot)), (slot, holder)), (self._slots.sum(), shape[0]))
+        self._expected = demand.expected.repeat(self._slots)
+        self._needed = spans(np.ones_like(self._slots), self._slots)
+        self._worth = gammainc(self._needed, self._expected)
+        self.values: Floats = self._worth @ self._holders
 
-    lemmas = _incidence(nodes.sentence[spelled[nodes.token]], nodes.lemma[spelled[nodes.token]], count)
-    stops = _incidence(sentence[~content], spelling[~content], count)
-    pairs = _incidence(sentence[1:][paired], pair, count)
-
-    def wanted(uses: Floats) -> Floats:
-        return uses / (uses + settings.saturation * np.sqrt(count))
-
-    weights = [
-        wanted(mentions * earliest),
-        settings.stop_weight * wanted(heard @ stops),
-        settings.phrases * wanted(np.maximum(heard @ pairs - 1, 0)),
-    ]
-    return sparse.hstack([lemmas, stops, pairs], format="csr"), np.concatenate(weights)
+    def spend(self, sentence: int) -> None:
+        own = slice(*self._counts.indptr[sentence : sentence + 2])
+        term, uses = self._counts.indices[own], self._counts.data[own]
+        slot = spans(self._first[term], self._slots[term])
+        self._needed[slot] += uses.repeat(self._slots[term])
+        slot = slot[self._worth[slot] > SPENT]
+        worth = gammainc(self._needed[slot], self._expected[slot])
+        starts = self._holders.indptr[slot]
+        sizes = self._holders.indptr[slot + 1] - starts
+        np.subtract.at(
+            self.values, self._holders.indices[spans(starts, sizes)], (self._worth[slot] - worth).repeat(sizes)
+        )
+        self._worth[slot] = worth
 
 
 def _overlap(analysis: Analysis, chosen: int) -> Floats:
@@ -116,11 +109,3 @@ def _overlap(analysis: Analysis, chosen: int) -> Floats:
     sizes = np.bincount(nodes.sentence, minlength=count)
     # A long sentence that holds all of the chosen one repeats it too, unless the chosen one is short.
     return np.bincount(nodes.sentence, said, count) / np.clip(sizes, 1, max(sizes[chosen], sizes.mean(), 1))
-
-
-def _worded(analysis: Analysis) -> Bools:
-    return np.array([any(map(str.isalnum, lemma)) for lemma in analysis.tokens.lemma], bool)
-
-
-def _incidence(sentence: Ints, term: Ints, count: int) -> sparse.csr_array:
-    return sparse.csr_array((np.ones(len(term)), (sentence, term)), shape=(count, term.max(initial=-1) + 1)).sign()

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from cnatar.analysis import Analysis
-from cnatar.arrays import Bools
+from cnatar.arrays import Bools, among
+from cnatar.stages.scenes import scenes
 
 _SUBJECTS = ("nsubj", "nsubjpass", "nsubj:pass", "csubj", "expl", "sb", "ep")
 _FURNITURE = re.compile(
@@ -18,7 +19,8 @@ _FURNITURE = re.compile(
     # Pages: notices, credits, and calls to click.
     r"|©|^copyright\b|\ball rights reserved|\b(?:click|tap) here\b|^scroll down\b|^(?:read|see|learn) (?:more|also)\b"
     r"|^(?:please )?(?:subscribe|sign up|follow us|share this)\b|\bto unsubscribe\b|\b(?:we|site) uses? cookies\b"
-    r"|\bcontributed to this (?:report|story|article)|\baccepting comments\b|\be-?mail to a friend\b|^watch .* »$"
+    r"|\bcontributed to this (?:report|story|article)|\baccepting comments\b|\be-?mail to a friend\b"
+    r"|^(?:watch|see|read) .* »[ .]*$"
     r"|^\W*(?:editor|transcriber)'s note\b|\bproject gutenberg\b|\bproofreading team\b|\bis licensed under\b"
     # An entry of a reference list.
     r"|\bdoi ?:|\bisbn\b|^retrieved \w+ \d|^in proceedings of\b|\bpp\. ?\d+ ?[-–] ?\d+\W*$|\barxiv preprint\b",
@@ -31,7 +33,9 @@ _BACK_MATTER = re.compile(
 )
 _MAIN_MATTER = re.compile(r"(?:appendix|chapter|part|anhang|kapitel)\b|\d+(?:\.\d+)* \w", re.IGNORECASE)
 _CAPTION = re.compile(
-    r"^(?:image|photo|figure \d+|table \d+) ?[:.;]|\( ?(?:pictured\b|(?:left|right|centre|center|above|l|r) ?\))",
+    r"^(?:image|photo|figure \d+|table \d+) ?[:.;]|\( ?(?:pictured\b|(?:left|right|centre|center|above|l|r) ?\))"
+    r"|, (?:left|right|centre|center|pictured(?: \w+)?|(?:seen|shown) here),"
+    r"|\b(?:file|stock) (?:photo|image|picture)\b",
     re.IGNORECASE,
 )
 _ADDRESS = re.compile(r"https?://\S+|www\.\S+|\S@\S+")
@@ -64,20 +68,11 @@ class Form:
 
 
 def form_of(analysis: Analysis) -> Form:
-    tokens, sentences = analysis.tokens, analysis.sentences
-    pos, dep = np.array(tokens.pos, object), np.array(tokens.dep, object)
-
-    def having(marked: Bools) -> Bools:
-        return np.bincount(tokens.sentence[marked], minlength=len(sentences)) > 0
+    tokens, sentences, having = analysis.tokens, analysis.sentences, analysis.having
+    pos, dep, inflected = tokens.pos, tokens.dep, tokens.inflected
 
     def matching(pattern: re.Pattern[str]) -> Bools:
         return np.array([bool(pattern.search(sentence.text[:1000])) for sentence in sentences], bool)
-
-    def among(column: np.ndarray, *values: str) -> Bools:
-        return np.array([value in values for value in column], bool)
-
-    def inflected(*features: str) -> Bools:
-        return np.array([all(feature in morph for feature in features) for morph in tokens.morph], bool)
 
     kinds = np.array([sentence.kind for sentence in sentences], object)
     verb, pronoun = among(pos, "VERB", "AUX"), among(pos, "PRON", "DET")
@@ -85,13 +80,14 @@ def form_of(analysis: Analysis) -> Form:
     clause = having(among(dep, *_SUBJECTS) & verb[tokens.head])
     clause |= having(verb) & (analysis.lengths >= np.where(matching(_CLOSED), 6, 12))
     label = (kinds == "caption") | matching(_CAPTION) | ((kinds == "heading") & (_is_headline(analysis) | ~clause))
+    label |= scenes(analysis)
     address = matching(_ADDRESS) & ~matching(_CLOSED)
     furniture = (kinds == "quote") | matching(_FURNITURE) | address | _back_matter(analysis) | (~clause & ~label)
 
-    spoken = np.cumsum(pos != "PUNCT")
+    spoken = np.cumsum(~among(pos, "PUNCT"))
     place = spoken - np.concatenate([[0], spoken])[np.searchsorted(tokens.sentence, tokens.sentence)]
     anaphor = pronoun & inflected("Person=3") & (place <= 2)
-    connective = (place == 1) & (pos == "CCONJ")
+    connective = (place == 1) & among(pos, "CCONJ")
     speaker = pronoun & (inflected("Person=1", "Number=Sing") | inflected("Person=2"))
     personal = having(speaker) | (matching(_QUOTATION) & having(pronoun & inflected("Person=1")))
     leaning = (
@@ -99,15 +95,6 @@ def form_of(analysis: Analysis) -> Form:
     )
     leaning |= (kinds == "item") & np.array([sentence.text[:1].islower() for sentence in sentences], bool)
     return Form(furniture | analysis.repeats, label, leaning, personal)
-
-
-def in_brackets(analysis: Analysis) -> Bools:
-    """Whether each token stands in an aside or a citation."""
-    tokens = analysis.tokens
-    step = np.array([(lemma in ("(", "[")) - (lemma in (")", "]")) for lemma in tokens.lemma], np.int64)
-    depth = np.concatenate([[0], np.cumsum(step)])
-    first, last = (np.searchsorted(tokens.sentence, tokens.sentence, side=side) for side in ("left", "right"))
-    return (depth[1:] > depth[first]) & (depth[1:] > depth[last])
 
 
 def _part_of_quotation(analysis: Analysis) -> Bools:

@@ -3,11 +3,11 @@
 import numpy as np
 
 from cnatar.analysis import Analysis, Query
-from cnatar.arrays import Floats, unit, z_scores
+from cnatar.arrays import Floats, z_scores
 
-SHARED_WORDS = 0.05  # Their share beside meaning. A rare word's few holders stand out even so.
+SHARED_WORDS = 0.08  # Their share beside meaning. A rare word's few holders stand out even so.
 OWN = 0.4  # A sentence's own share beside its neighbours': an answer runs on without naming its subject again.
-_SPREAD = 0.7 ** np.abs(np.arange(-20, 21))
+_SPREAD = 0.77 ** np.abs(np.arange(-20, 21))
 
 
 def relevance(analysis: Analysis, query: Query) -> Floats:
@@ -19,7 +19,7 @@ def relevance(analysis: Analysis, query: Query) -> Floats:
     rarity = np.log(1 + (count - holders + 0.5) / (holders + 0.5))  # As BM25 has it.
     words = np.bincount(sentence, rarity, count).astype(np.float64)
     centre = analysis.sentence_vectors.mean(axis=0)
-    meaning = unit(analysis.sentence_vectors - centre) @ (query.vector - centre)
+    meaning = (analysis.sentence_vectors - centre) @ (query.vector - centre)
     match = z_scores(SHARED_WORDS * z_scores(words) + (1 - SHARED_WORDS) * z_scores(meaning))
     around = [_smooth(part) for part in np.split(match, np.flatnonzero(np.diff(analysis.sources)) + 1)]
     return np.exp(OWN * match + (1 - OWN) * z_scores(np.concatenate(around)))

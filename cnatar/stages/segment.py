@@ -8,14 +8,20 @@ from cnatar.document import Block
 from cnatar.stages import layout
 from cnatar.stages.abbreviations import Lexicon, lexicon
 
+_OPENERS = (
+    "The|But|And|However,|Meanwhile,|He|She|They|It|This|There|His|Her|Their|We|After|When|While|As|On|In|Despite"
+    "|Although|During|According"
+)
+_KICKER = r"(?P<kicker>[A-Z][a-z]+(?: [a-z]+){0,2}: [A-Z])"
 _STOP = re.compile(
     # Never start within a run of stops, spaced or not: trying each one would take quadratic time.
     r"(?<![.!?…])(?!(?<=\. )\.(?!\.))"
     r"(?P<mark>[.!?…]++(?: \.(?!\w))*+)(?P<closers>(?:[\"'”’“»«)\]_*]|\s[»”](?=\s|$))*+)"
     r"(?P<notes>(?:\s?\[\d[\d,–\- ]{0,12}\](?=[\s\[]|$))*+|(?<=[a-z]{3}\.)\d{1,2}(?:[,–]\d{1,2})*(?=\s+[A-Z]))"
     r"(?P<space>\s++|(?=[A-Z][a-z]*+(?:['’][a-z]+)?,?\s))"
-    # No stop at all, but a word in lower case and then one that is capitalised only at the start of a sentence.
-    r"|(?<=[a-z]{3}) (?=(?:The|But|And|However,|Meanwhile,|He|She|They|It|This|There|His|Her) [a-z]{2})"
+    # No stop at all, but a word that is capitalised only at the start of a sentence, or a caption's "Title: Text".
+    rf"|(?<=[\w)])(?P<gap>[ \xa0]++)(?=['\"‘“]?(?:{_OPENERS})(?:['’][a-z]+)? [a-z]{{2}}|{_KICKER})"
+    r"|(?<=croll down for video)\s+(?=\W?[A-Z])"
     r"|(?<=\S)\s+•\s+"
     r"|[。！？।؟]++[”」』）]*+\s*+"
 )
@@ -28,7 +34,9 @@ _ASIDE = re.compile(r"\([^()]{0,160}\)")
 _ATTRIBUTION = re.compile(r"(?:[A-Z][\w.]* ){1,3}(?:said|asked|cried|shouted|replied|demanded|exclaimed|whispered)[.,]")
 _RUN_TOGETHER = re.compile(
     r"(?:[^\s.!?:\"“]+ ){5}(?!(?:and|but|for|from|with|that|the|like|when|said|says|called|titled|named|reads?|wrote"
-    r"|book|novel|poem|song|film|story|essay|word|words|phrase|was|his|her|which|because|unto|before|whom)$)[a-z]+$"
+    r"|book|novel|poem|song|film|story|essay|word|words|phrase|was|his|her|which|because|unto|before|whom|told|tells"
+    r"|sentence|article|textbook|album|series|show|game|think|thought|asked|saying|about|are)$)"
+    r"(?P<last>[A-Za-z][a-z]{2,}|\((?:left|right|centre|center|above|pictured)\))$"
 )
 _CLOSING = re.compile(r"[,;:)\]]")
 
@@ -57,7 +65,7 @@ def sentence_spans(text: str, block: Block, rules: Lexicon) -> Iterator[tuple[in
 
 def _ends_sentence(passage: str, stop: re.Match[str], rules: Lexicon, asides: Sequence[int], cased: bool) -> bool:
     if stop["mark"] is None:
-        return stop[0] != " " or bool(_RUN_TOGETHER.search(passage[max(0, stop.start() - 80) : stop.start()]))
+        return not stop["gap"] or _runs_together(passage, stop)
     if bisect_right(asides, stop.end()) % 2 and asides[bisect_right(asides, stop.end()) - 1] < stop.start():
         return False
     before = _LAST_WORD.search(passage[max(0, stop.start() - 30) : stop.start()])
@@ -84,6 +92,12 @@ def _ends_sentence(passage: str, stop: re.Match[str], rules: Lexicon, asides: Se
     if forms & rules.trailing or _is_initials(short, cased) or (rules.ordinals and word.isdigit() and len(word) < 4):
         return opener
     return True
+
+
+def _runs_together(passage: str, stop: re.Match[str]) -> bool:
+    """Whether the words before a gap could end a sentence. Before a kicker, a capital is likelier to begin a title."""
+    before = _RUN_TOGETHER.search(passage[max(0, stop.start() - 80) : stop.start()])
+    return before is not None and not (stop["kicker"] and before["last"].istitle())
 
 
 def _is_initials(word: str, cased: bool) -> bool:

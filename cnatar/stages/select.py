@@ -11,7 +11,6 @@ from cnatar.arrays import Floats, best_first
 from cnatar.ranking import RankedSentence, Ranking
 from cnatar.stages.cluster import sentence_space, spreads
 from cnatar.stages.coverage import Coverage, cover
-from cnatar.stages.form import form_of
 from cnatar.stages.quotas import Quotas, RoundRobin
 from cnatar.stages.reasons import keywords, ties
 from cnatar.stages.standing import standing_of
@@ -52,8 +51,7 @@ def select(analysis: Analysis) -> Ranking:
 
 def _selector(analysis: Analysis) -> Coverage | Quotas:
     if analysis.settings.selection == "coverage" and analysis.sentences:
-        form = form_of(analysis)
-        return cover(analysis, form, standing_of(analysis, form, analysis.settings).location, analysis.settings)
+        return cover(analysis, standing_of(analysis, analysis.settings))
     selection, distinct = analysis.settings.selection, np.flatnonzero(~analysis.repeats)
     topic = analysis.topics[distinct]
     shares: Floats = np.bincount(topic).astype(np.float64)

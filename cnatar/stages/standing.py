@@ -7,28 +7,33 @@ import numpy as np
 from cnatar.analysis import Analysis
 from cnatar.arrays import Floats, Ints, z_scores
 from cnatar.settings import Settings, Structure
-from cnatar.stages.form import Form, in_brackets
+from cnatar.stages.form import Form, form_of
 from cnatar.stages.relevance import relevance
+from cnatar.stages.roles import roles_of
 from cnatar.stages.score import location_weights
 
-QUERY_RESTART = 0.5  # The powers of relevance in the restart and in the score.
-QUERY_PRIOR = 1.0
+QUERY_RESTART, QUERY_TOPIC, QUERY_FITNESS = 0.25, 1.5, 0.1  # The powers of relevance in each.
 
 
 @dataclass(frozen=True)
 class Standing:
+    form: Form
     depth: Ints
     """(sentences,): how far each lies from where its document keeps what matters."""
     location: Floats
     """(sentences,): its location weight, with a mean of 1."""
     restart: Floats
     """(nodes,): where PageRank starts again, summing to 1."""
-    prior: Floats
-    """(sentences,): what multiplies each one's score."""
+    say: Floats
+    """(tokens,): the weight of each word's vote, by its role."""
+    topicality: Floats
+    """(sentences,): how close each is to the document's gist, or to the query."""
+    fitness: Floats
+    """(sentences,): how well each would read in a summary."""
 
 
-def standing_of(analysis: Analysis, form: Form, settings: Settings) -> Standing:
-    nodes, sources = analysis.nodes, analysis.sources
+def standing_of(analysis: Analysis, settings: Settings) -> Standing:
+    nodes, sources, form, roles = analysis.nodes, analysis.sources, form_of(analysis), roles_of(analysis)
     trust = positional_trust(form, sources)
     # An answer may stand anywhere.
     structure = "rectangle" if settings.structure == "auto" and analysis.query else settings.structure
@@ -41,16 +46,20 @@ def standing_of(analysis: Analysis, form: Form, settings: Settings) -> Standing:
     else:
         location, restart = (_curves(of, structure, settings.gamma) for of in (sources, sources[nodes.sentence]))
     location = location / (np.bincount(sources, location) / np.bincount(sources))[sources]
-    silent = form.furniture[nodes.sentence] | in_brackets(analysis)[nodes.token]
-    restart = restart * np.where(silent, settings.furniture, 1.0)
+    heard = np.where(form.furniture[analysis.tokens.sentence] | roles.aside, settings.furniture, 1.0)
+    restart = restart * heard[nodes.token]
+    say = heard * np.where(roles.pliant, settings.minor, 1.0) * np.where(roles.attribution, settings.minor, 1.0)
 
-    prior: Floats = np.where(form.statement, 1.0, settings.furniture)
-    prior *= np.where(form.leaning | form.personal, settings.leaning**trust, 1.0)
-    prior *= np.exp(settings.gist * z_scores(_likeness(analysis.sentence_vectors, form.statement / (2.0 + depth))))
-    if analysis.query:
+    fitness: Floats = np.where(form.statement, 1.0, settings.furniture)
+    fitness *= np.where(form.leaning | form.personal, settings.leaning**trust, 1.0)
+    if analysis.query:  # It takes the gist's place.
         wanted = relevance(analysis, analysis.query)
-        restart, prior = restart * wanted[nodes.sentence] ** QUERY_RESTART, prior * wanted**QUERY_PRIOR
-    return Standing(depth, location, restart / restart.sum(), prior)
+        restart = restart * wanted[nodes.sentence] ** QUERY_RESTART
+        topicality, fitness = wanted**QUERY_TOPIC, fitness * wanted**QUERY_FITNESS
+    else:
+        likeness = _likeness(analysis.sentence_vectors, form.statement / (2.0 + depth))
+        topicality = np.exp(settings.gist * z_scores(likeness))
+    return Standing(form, depth, location, restart / restart.sum(), say, topicality, fitness)
 
 
 def positional_trust(form: Form, sources: Ints) -> Floats:

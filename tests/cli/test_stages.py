@@ -25,7 +25,7 @@ def pipe(cli):
     "options",
     [
         {"parse": "a.txt", "select": "-n 3"},
-        {"parse": "a.txt b.txt --no-coref", "select": "--words 12 --order document"},
+        {"parse": "a.txt b.txt --coref", "select": "--words 12 --order document"},
         {"parse": "rows.jsonl gone.txt", "select": "--format json --with-text --keep-field Year"},
         {"parse": "a.txt", "network": "--delta 0.4", "score": "--structure pyramid --beta 1", "select": "--format tsv"},
         {"parse": "a.txt gone.txt b.txt", "embed": "--merge --query tickets", "select": "--format jsonl"},

@@ -24,6 +24,13 @@ from cnatar.stages.segment import split
         "Call System.Console.Write or see Main.Java for that.| It works.",
         "the bus stops in june .| smith et al . agree .| it is empty .",
         "The club sold the winger in the last window| The player was glad to go.",
+        "The winger scored twice in the win against Leeds| They are now top of the table.",
+        "The winger waves to the crowd after the match| 'We played well,' he said.",
+        "The pier stands empty after the last boat| Closed for good: The gates were locked on Monday.",
+        "The mayor (left) cuts the ribbon with her deputy (right)| After the vote, work began.",
+        "The pier closed.| Scroll down for video| Divers found rot.",
+        "She once played the lead in the series Harbour Mysteries: The Last Boat.",
+        "He leaned over the rail and said 'We sail at dawn.'",
         "She has always liked to read The Times on Sunday.",
     ],
 )
@@ -70,13 +77,13 @@ def test_no_word_is_lost_or_repeated(pieces):
     ],
 )
 def test_the_encoder_reads_sure_pronouns_as_their_antecedents(fast, text, read):
-    analysis = fast.parse(Document("", text))
+    analysis = fast.but(coref=True).parse(Document("", text))
     texts, starts, ends = embed.resolved(analysis)
     assert texts[-1] == read
     words = [texts[s][a:b].lower() for s, a, b in zip(analysis.nodes.sentence, starts, ends, strict=True)]
     assert all(word.isalpha() and word in text.lower() for word in words)
     assert analysis.sentences[-1].text == text.split(". ")[-1]
-    assert embed.resolved(fast.but(coref=False).parse(Document("", text)))[0] == split(text)
+    assert embed.resolved(fast.parse(Document("", text)))[0] == split(text)
 
 
 def test_a_sentence_that_recurs_is_encoded_once(fast):

@@ -1,0 +1,87 @@
+"""How often a summary of the document would use each of its words and pairs of words."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from cnatar.analysis import Analysis
+from cnatar.arrays import Floats, Ints
+from cnatar.stages.standing import Standing
+
+FAINT = 0.05  # Added to scores whose mean is 1, so that no word is silenced by the network alone.
+
+
+@dataclass(frozen=True)
+class Demand:
+    sentence: Ints
+    """(uses,): the sentence of each use of a term."""
+    term: Ints
+    """(uses,)"""
+    expected: Floats
+    """(terms,): each term's expected count in a summary."""
+    lengths: Ints
+    """(sentences,): in words, as the parser parts them."""
+    merit: Floats
+    """(sentences,): each one's score without its fitness, and with its contrast softened."""
+
+
+def demand_of(analysis: Analysis, standing: Standing) -> Demand:
+    """Every use of a word votes for it. The votes are scaled to a summary whose length grows as the document's root."""
+    tokens, settings = analysis.tokens, analysis.settings
+    words = np.flatnonzero([any(map(str.isalnum, lemma)) for lemma in tokens.lemma])
+    sentence = tokens.sentence[words]
+    lengths = np.bincount(sentence, minlength=len(analysis.sentences))
+    merit = analysis.scores / standing.fitness
+    merit = (merit / merit.mean() + FAINT) ** settings.contrast
+    # A long sentence shares its voice among more words.
+    voices = merit * standing.location / np.maximum(lengths, 3) ** settings.contrast
+    votes = voices[sentence] * (standing.say * _weights(analysis, standing))[words]
+    votes *= settings.length * np.sqrt(len(words)) / (votes.sum() or 1)
+
+    numbers: dict[str, int] = {}
+    term = np.array([numbers.setdefault(name, len(numbers)) for name in _names(analysis, words)], np.int64)
+    # A resolved pronoun votes for its antecedent, but tells the reader of a summary nothing.
+    meant = term[np.searchsorted(words, tokens.referent[words]).clip(max=len(words) - 1)]
+    first = np.flatnonzero((sentence[1:] == sentence[:-1]) & settings.phrases)
+    pair = np.unique(term[first] * len(numbers) + term[first + 1], return_inverse=True)[1]
+    # A pair is no likelier than its weaker word, and likelier if it recurs, as a set phrase does.
+    pair_votes = settings.minor * np.minimum(votes[first], votes[first + 1]) * np.sqrt(np.bincount(pair))[pair]
+    return Demand(
+        np.concatenate([sentence, sentence[first]]),
+        np.concatenate([term, len(numbers) + pair]),
+        np.concatenate([np.bincount(meant, votes, len(numbers)), np.bincount(pair, pair_votes)]),
+        lengths,
+        merit,
+    )
+
+
+def _weights(analysis: Analysis, standing: Standing) -> Floats:
+    """What the network says of each token. A stop word counts as an ordinary node does."""
+    nodes, settings, weights = analysis.nodes, analysis.settings, np.ones(len(analysis.tokens.sentence))
+    if len(nodes.token):
+        ranks, echoes = analysis.word_scores * len(nodes.token) + FAINT, _echoes(analysis, standing)
+        weights[nodes.token] = ranks**settings.contrast * np.exp(settings.echo * (echoes - echoes.mean()))
+    return weights
+
+
+def _echoes(analysis: Analysis, standing: Standing) -> Floats:
+    """Each node's best cosine with a word of a later sentence: what is said again in the same sense matters."""
+    edges, sentence = analysis.semantic, analysis.nodes.sentence
+    node = np.arange(len(sentence)).repeat(np.diff(edges.indptr))
+    own, other = sentence[node], sentence[edges.indices]
+    heard = (own != other) & (standing.depth[other] >= standing.depth[own]) & ~standing.form.furniture[other]
+    cosines = np.minimum(edges.data[heard], 1, dtype=np.float64)
+    echoes = np.full(len(sentence), cosines.min(initial=1))  # A word with no such edge is as faint as the faintest.
+    np.maximum.at(echoes, node[heard], cosines)
+    return echoes
+
+
+def _names(analysis: Analysis, words: Ints) -> list[str]:
+    """A content word's lemma, and any other word's spelling."""
+    tokens = analysis.tokens
+    named = (tokens.content & (tokens.referent == np.arange(len(tokens.referent)))).tolist()
+    spans = zip(*(column[words].tolist() for column in (tokens.sentence, tokens.start, tokens.end)), strict=True)
+    return [
+        tokens.lemma[word] if named[word] else analysis.sentences[sentence].text[start:end].lower()
+        for word, (sentence, start, end) in zip(words.tolist(), spans, strict=True)
+    ]
