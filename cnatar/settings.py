@@ -51,11 +51,11 @@ class Settings:
     # select
     selection: Literal["spread", "size", "round-robin", "score", "coverage"] = "spread"
     """The rest serve `coverage`."""
-    length: float = 1.5
+    length: float = 1.3
     """The summary aimed at has this many words for each root of the document's."""
-    contrast: float = 0.25
+    contrast: float = 0.33
     """The power of a word's score, and of its sentence's, in its vote."""
-    echo: float = 2.0
+    echo: float = 3.0
     """How much it counts that a later sentence says a word again in the same sense."""
     minor: float = 0.5
     """The vote of a word outside noun phrases, of one in an attribution, and of a pair of words."""
@@ -128,7 +128,7 @@ _STANDARD = Settings(
     forward=0.1,
     furniture=0.05,
     leaning=0.8,
-    gist=0.5,
+    gist=0.2,
     selection="coverage",
 )
 PRESETS = {

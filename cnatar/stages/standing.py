@@ -12,7 +12,7 @@ from cnatar.stages.relevance import relevance
 from cnatar.stages.roles import roles_of
 from cnatar.stages.score import location_weights
 
-QUERY_RESTART, QUERY_TOPIC, QUERY_FITNESS = 0.25, 1.5, 0.1  # The powers of relevance in each.
+QUERY_RESTART, QUERY_TOPIC, QUERY_FITNESS = 0.25, 1.25, 0.1  # The powers of relevance in each.
 
 
 @dataclass(frozen=True)
