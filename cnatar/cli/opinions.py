@@ -53,7 +53,8 @@ def summarize(
     from cnatar.cli.report import Report
     from cnatar.document import Failure
     from cnatar.opinions.reading import Fields, read_items
-    from cnatar.opinions.writing import render
+    from cnatar.opinions.writing import pieces
+    from cnatar.writers import Writer
 
     if not reviews and sys.stdin.isatty():
         raise UsageError("give a file of reviews; see `cnatar opinions summarize --help`")
@@ -76,8 +77,10 @@ def summarize(
 
     with_id = len(paths) > 1 or any(item.id not in paths for item in items)
     with destination.opened(output, report) as write:
-        for text in render(results(), format, tree=tree, with_id=with_id):
-            write(text)
+        writer = Writer(format, write)
+        for piece in pieces(results(), format, tree=tree, with_id=with_id):
+            writer.add(piece)
+        writer.finish()
     return int(bool(failures))
 
 

@@ -3,6 +3,9 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
+from cnatar import arrays
 from cnatar.document import Document
 from cnatar.ranking import Length, count_for
 
@@ -65,5 +68,4 @@ def cut(order: Sequence[int], sentences: Sequence[str], length: Length) -> list[
 
 
 def best_first(scores: Iterable[float]) -> list[int]:
-    """Indices by falling score. Ties go to the earlier sentence."""
-    return [index for index, _ in sorted(enumerate(scores), key=lambda pair: -pair[1])]
+    return arrays.best_first(np.fromiter(scores, np.float64)).tolist()

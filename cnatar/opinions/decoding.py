@@ -8,7 +8,7 @@ from cnatar.opinions.vocabulary import END, MAX_TOKENS
 
 NUCLEUS = 0.4
 BEAM = 5
-MEAN_SURPRISE, WORST_SURPRISE = 1.15, 2.7
+MEAN_SURPRISE, WORST_SURPRISE = 1.5, 3.5
 """In nats a token: the limits of a sentence that the model is sure of."""
 _CONSIDERED = 64
 """A nucleus is cut to this many tokens, which spares sorting the vocabulary."""

@@ -1,17 +1,16 @@
 """Which sentences may be printed, each with its evidence, and which of them are."""
 
 import math
-from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
 from cnatar.opinions import extractor
-from cnatar.opinions.clauses import LEAST_WORDS, clauses
+from cnatar.opinions.clauses import clauses
 from cnatar.opinions.consensus import Consensus, cost, terms
+from cnatar.opinions.fluency import follows_phrasing, is_fluent
 from cnatar.opinions.support import Sources
-from cnatar.opinions.text import Passage, is_prose, tidy
-from cnatar.opinions.words import FUNCTION, content, is_personal, stem, stems, words
+from cnatar.opinions.text import Passage, tidy
+from cnatar.opinions.words import content, is_personal, stems, words
 
 READ = 80
 """The sentences of an item that the model reads. Training instances have up to 50."""
@@ -19,7 +18,6 @@ SHORTLIST = 1000
 REDUNDANCY = 0.5
 CHECKS, ROUNDS = 8, 3
 """The support check is the slow step: it is given this many claims at a time, this many times."""
-NEW_PAIRS = 1
 
 Check = Callable[[Sequence[tuple[str, str]]], list[bool]]
 
@@ -72,29 +70,15 @@ def rewordings(decoded: Iterable[str], passages: Sequence[Passage], common: Mapp
     """The decoded sentences that read well and stay near the reviews' words."""
     sources = Sources(passages)
     known = {term for passage in passages for term in terms(passage.text)} | common.keys()
-    fluent = (text for text in decoded if _is_fluent(text, known))
+    fluent = (text for text in decoded if is_fluent(text, known))
     found = [Candidate(text, False, evidence) for text in fluent if (evidence := sources.of(text))]
+    found = [one for one in found if follows_phrasing(one.text, one.inference[0])]
     # What the decoder merely copied is the reviewer's, and is marked so.
     return [one._replace(quoted=_is_run(one.text, one.evidence[0].text)) for one in found]
 
 
 def _is_run(part: str, whole: str) -> bool:
     return f" {' '.join(words(part))} " in f" {' '.join(words(whole))} "
-
-
-def _is_fluent(text: str, known: set[str]) -> bool:
-    """A small decoder's slips: stopping short, saying a word twice, and making words or pairs that nobody uses."""
-    own = words(text)
-    said = Counter(stem(word) for word in own if word not in FUNCTION)
-    return (
-        len(own) >= LEAST_WORDS
-        and len(said) == said.total() > 1
-        and is_prose(text)
-        and not is_personal(text)
-        and own[-1] not in FUNCTION
-        and known >= said.keys()
-        and sum(f"{first} {second}" not in known for first, second in pairwise(stems(text))) <= NEW_PAIRS
-    )
 
 
 def choose(candidates: Sequence[Candidate], consensus: Consensus, check: Check) -> list[Candidate]:
@@ -120,13 +104,17 @@ def choose(candidates: Sequence[Candidate], consensus: Consensus, check: Check) 
     ]
 
 
-def most_general(texts: Sequence[str], consensus: Consensus) -> int:
-    """The sentence to open with: one that speaks of the thing as a whole, in the words that most reviews use."""
+def in_order(chosen: Sequence[Candidate], consensus: Consensus, reviews: Sequence[str]) -> list[Candidate]:
+    """First one that speaks of the whole thing in the commonest words; then as reviewers put them, verdicts last."""
 
-    def generality(number: int) -> tuple[bool, bool, bool, float]:
-        claim = content(texts[number])
+    def generality(candidate: Candidate) -> tuple[bool, bool, bool, float]:
+        claim, opening = content(candidate.text), words(candidate.text)[0]
         shared = math.fsum(map(consensus.expected, claim)) / (len(claim) + 1)
-        opening = words(texts[number])[0]
-        return opening in ("this", "these"), not is_personal(texts[number]), opening in ("it", "they", "the"), shared
+        return opening in ("this", "these"), not is_personal(candidate.text), opening in ("it", "they", "the"), shared
 
-    return max(range(len(texts)), key=generality)
+    def place(candidate: Candidate) -> float:
+        source, review = candidate.evidence[0].source, reviews[candidate.evidence[0].review]
+        return (review.find(source) + len(source) / 2) / len(review)
+
+    first = max(chosen, key=generality)
+    return [first, *sorted((candidate for candidate in chosen if candidate is not first), key=place)]

@@ -62,7 +62,7 @@ class Summarizer:
         topics = self.topics([passage.text for passage in read])
         if self.method == "paper":
             return Summary(id, tuple(self._as_published(topics, reviews)))
-        return Summary(id, tuple(self._backed(topics, consensus, every, read)))
+        return Summary(id, tuple(self._backed(topics, consensus, reviews, every, read)))
 
     def summarize_many(self, items: Iterable[Item]) -> Iterator[Summary | Failure]:
         """One result an item, lazily and in order."""
@@ -81,7 +81,7 @@ class Summarizer:
             yield Sentence(decoded[topic], topic, self.checkpoint.model.tree.label(topic), False, ())
 
     def _backed(
-        self, topics: Topics, consensus: Consensus, every: list[Passage], read: list[Passage]
+        self, topics: Topics, consensus: Consensus, reviews: Sequence[str], every: list[Passage], read: list[Passage]
     ) -> Iterator[Sentence]:
         candidates = selection.quotations(read)
         if self.method != "verbatim" and is_english(passage.text for passage in read):
@@ -93,7 +93,7 @@ class Summarizer:
         chosen = selection.choose(candidates, consensus, lambda pairs: load_judge(self.runtime).supports(pairs))
         if not chosen:
             raise DocumentError("empty", "the reviews support no generated sentence; use --method consensus")
-        texts = [candidate.text for candidate in chosen]
-        places = self.topics(texts).outline(selection.most_general(texts, consensus))
+        chosen = selection.in_order(chosen, consensus, reviews)
+        places = self.topics([candidate.text for candidate in chosen]).outline()
         for topic, (text, quoted, evidence, _) in sorted(zip(places, chosen, strict=True), key=lambda pair: pair[0]):
             yield Sentence(text, topic, self.checkpoint.model.tree.label(topic), quoted, evidence)

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence, Set
+from itertools import islice
 from typing import Any
 
 import torch
@@ -56,8 +57,9 @@ class Sources:
         wanted = content(claim) | pronoun
         found = self._with(wanted, wanted)
         if not found and (name := re.search(r"\b[Tt]h(?:is|ese) (\w+)", claim)):
-            rest, phrase = wanted - content(name[1]), set(stems(name[0]))
-            fact, naming = self._with(rest, rest), self._with(phrase, phrase)
+            rest, phrase = wanted - content(name[1]), re.compile(rf"\b{name[0]}\b", re.IGNORECASE)
+            holders = (self._passages[number] for number in self._holders.get(stem(name[1].casefold()), ()))
+            fact, naming = self._with(rest, rest), tuple(islice((one for one in holders if phrase.search(one.text)), 1))
             found = fact + naming if fact and naming else ()
         found = found or self._with(wanted, pronoun | (wanted & _DEGREE))
         return found if found and _keeps_order(claim, found[0]) else ()

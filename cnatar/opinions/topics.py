@@ -14,7 +14,7 @@ from cnatar.opinions.model import Memory, Sentences
 from cnatar.opinions.text import cases, recase
 from cnatar.opinions.words import STORY_WORDS
 
-SAMPLES = 3
+SAMPLES = 8
 """Sentences decoded from each code."""
 NUCLEUS = 0.6
 NEIGHBOURS = 4
@@ -71,20 +71,20 @@ class Topics:
         )
         return list(dict.fromkeys(filter(None, self._texts(sampled))))
 
-    def outline(self, root: int) -> list[int]:
-        """A topic for each sentence. One is the root's; the rest go down their likeliest paths to the first free topic.
+    def outline(self) -> list[int]:
+        """A topic for each sentence. The first takes the root; the rest go down their likeliest paths to a free topic.
 
         The sentences nearest the root's mean, which are the more general, go first.
         """
         tree = self._model.tree
         distances = (self.codes.mean - self.posteriors.mean[0]).norm(dim=1).tolist()
-        places = {root: 0}
-        for sentence in sorted(set(range(len(distances))) - {root}, key=distances.__getitem__):
+        places = {0: 0}
+        for sentence in sorted(range(1, len(distances)), key=distances.__getitem__):
             topic = 0
             while topic in places.values() and (children := tree.children(topic)):
                 topic = children[int(self._log_paths[sentence, children].argmax())]
             places[sentence] = topic
-        return [places[sentence] for sentence in range(len(distances))]
+        return tree.renumbered([places[sentence] for sentence in range(len(distances))])
 
     def _favour(self) -> Tensor:
         favour = torch.full((self._model.shape.vocabulary,), UNSEEN)

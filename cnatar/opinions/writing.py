@@ -10,13 +10,10 @@ from cnatar.writers.records import dumps
 Results = Iterable[Summary | Failure]
 
 
-def render(results: Results, format: str, *, tree: bool = False, with_id: bool = False) -> Iterator[str]:
-    if format == "jsonl":
-        yield from (dumps(result.to_dict()) + "\n" for result in results)
-    elif format == "json":
-        yield "["
-        yield from (("," if n else "") + "\n" + dumps(result.to_dict()) for n, result in enumerate(results))
-        yield "\n]\n"
+def pieces(results: Results, format: str, *, tree: bool = False, with_id: bool = False) -> Iterator[str]:
+    """What a `Writer` of this format frames."""
+    if format in ("json", "jsonl"):
+        yield from (dumps(result.to_dict()) + "\n" * (format == "jsonl") for result in results)
     elif format == "html":
         from cnatar.writers import html
 

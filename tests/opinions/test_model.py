@@ -4,12 +4,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from torch.distributions import Categorical, MultivariateNormal, kl_divergence
 
-from cnatar.opinions import decoding
+from cnatar.opinions import decoding, vocabulary
+from cnatar.opinions.checkpoint import Checkpoint
 from cnatar.opinions.gaussians import Diagonal, divergence, recursive_priors, topic_posteriors
 from cnatar.opinions.losses import losses
 from cnatar.opinions.model import Memory, RecurSum
 from cnatar.opinions.recurrent import GRU
 from cnatar.opinions.settings import Architecture, Schedule
+from cnatar.opinions.summarizer import SHIPPED
 from cnatar.opinions.tree import TopicModel, Tree
 
 seeds = st.integers(0, 2**31)
@@ -147,3 +149,21 @@ def test_sampling_keeps_to_the_nucleus(nucleus, openings):
 def test_beam_search_finds_what_greedy_decoding_misses():
     assert decoding.sample(Chain(), torch.zeros(1, 1), None, 0, nucleus=0.01) == [[1, 3]]
     assert decoding.search(Chain(), torch.zeros(2, 1), None) == [[2], [2]]
+
+
+def test_the_discriminator_trains_the_decoder_and_does_not_drown_it():
+    shipped = Checkpoint.read(SHIPPED)
+    sentences = ["it boils fast .", "the lid is hard to open .", "the cord is too short .", "it looks great ."]
+    torch.manual_seed(0)
+    schedule = Schedule(discriminate_every=1)
+    loss = losses(shipped.model, [vocabulary.encode(shipped.tokenizer, sentences)], schedule, 5000, bfloat16=False)
+    weight = shipped.model.decoder.gru.hidden.weight
+    own, judged = (torch.autograd.grad(part, weight, retain_graph=True)[0].norm() for part in loss[:2])
+    assert 0 < judged < own
+
+
+def test_siblings_are_numbered_in_the_order_of_their_sentences():
+    tree = Tree((4, 4))
+    number = {tree.label(topic): topic for topic in range(len(tree))}
+    topics = tree.renumbered([number[label] for label in ["1", "1.4.3", "1.4", "1.4.2", "1.2", "1.2.4"]])
+    assert [tree.label(topic) for topic in topics] == ["1", "1.1.1", "1.1", "1.1.2", "1.2", "1.2.1"]
