@@ -67,12 +67,13 @@ def _weights(analysis: Analysis, standing: Standing) -> Floats:
 def _echoes(analysis: Analysis, standing: Standing) -> Floats:
     """Each node's best cosine with a word of a later sentence: what is said again in the same sense matters."""
     edges, sentence = analysis.semantic, analysis.nodes.sentence
-    node = np.arange(len(sentence)).repeat(np.diff(edges.indptr))
-    own, other = sentence[node], sentence[edges.indices]
-    heard = (own != other) & (standing.depth[other] >= standing.depth[own]) & ~standing.form.furniture[other]
-    cosines = np.minimum(edges.data[heard], 1, dtype=np.float64)
-    echoes = np.full(len(sentence), cosines.min(initial=1))  # A word with no such edge is as faint as the faintest.
-    np.maximum.at(echoes, node[heard], cosines)
+    sizes, sentence = np.diff(edges.indptr), sentence.astype(np.int32)  # Every array here is as long as the edges.
+    depth = standing.depth[sentence].astype(np.int32)
+    heard = sentence[edges.indices] != sentence.repeat(sizes)
+    heard &= np.where(standing.form.furniture[sentence], -1, depth)[edges.indices] >= depth.repeat(sizes)
+    faintest = edges.data.min(where=heard, initial=1)  # It stands for a word with no such edge.
+    echoes, linked = np.full(len(sentence), faintest, np.float64), sizes > 0
+    echoes[linked] = np.maximum.reduceat(np.where(heard, edges.data, faintest), edges.indptr[:-1][linked]).clip(max=1)
     return echoes
 
 
