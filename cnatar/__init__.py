@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from cnatar.ranking import RankedSentence, Ranking
     from cnatar.settings import Settings
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "CnatarError",
     "Document",

@@ -99,6 +99,7 @@ def _branches(context: click.Context, option: click.Parameter, value: str | None
 @click.option("--learning-rate", type=float, help="Adam's, at its peak.")
 @click.option("--annealing", type=int, metavar="STEP", help="When the KL terms reach their full weight.")
 @click.option("--kl-weight", type=float, help="Their full weight.")
+@click.option("--cohesion", type=float, help="The weight of keeping a code near its topics' centres.")
 @click.option("--branches", callback=_branches, metavar="N,N", help="Children a topic, by level; 4,4 is 1-4-16.")
 @click.option("--vocabulary", type=int, help="Subwords.")
 @click.option("--embedding", type=int, help="The width of a subword's vector.")
