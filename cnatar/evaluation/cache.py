@@ -44,7 +44,8 @@ class Cache:
             starts.tolist(),
             ends.tolist(),
         )
-        found = self._entry("embed", (ranker.fingerprint("embed"), parsed.language, read), lambda: ranker.embed(parsed))
+        key = ranker.but(coref=False).fingerprint("embed"), parsed.language, read
+        found = self._entry("embed", key, lambda: ranker.embed(parsed))
         vectors = {name: getattr(found, name) for name in ("word_vectors", "sentence_vectors", "pair_scores")}
         return parsed.adding(query=ranker.ask(query, parsed.language), **vectors)
 
