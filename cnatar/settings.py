@@ -68,10 +68,10 @@ class Settings:
         _check_choices(self)
         if self.delta is not None and not 0 < self.delta <= 1:
             raise UsageError(f"delta is {self.delta}; give a cosine above 0 and at most 1")
-        for name in ("beta", "forward", "decay", "leaning", "gist", "contrast"):
+        for name in ("beta", "forward", "decay", "gist", "contrast"):
             if not 0 <= getattr(self, name) <= 1:
                 raise UsageError(f"{name} is {getattr(self, name)}; give 0 to 1")
-        for name in ("gamma", "furniture", "length", "minor", "overlap"):
+        for name in ("gamma", "furniture", "leaning", "length", "minor", "overlap"):
             if not 0 < getattr(self, name) < math.inf:
                 raise UsageError(f"{name} is {getattr(self, name)}; give a number above 0")
         if not 0 <= self.echo <= 10:

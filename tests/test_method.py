@@ -83,6 +83,8 @@ def test_a_story_in_the_present_has_no_captions(fast):
     ("text", "role", "words"),
     [
         ("LEEDS, England (Wire) -- Rain fell.", "aside", "LEEDS England Wire"),
+        ("(Wire) -- Rain fell.", "aside", "Wire"),
+        ("NASA will launch the probe in May - a month late.", "aside", ""),
         ("We closed the pier (built in 1900) for you.", "aside", "We built in 1900 you"),
         (
             "The pier is unsafe, a council spokesman said on Monday.",

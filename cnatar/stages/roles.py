@@ -10,7 +10,9 @@ from cnatar.arrays import Bools, among
 
 _NOUN_PHRASE = ("NOUN", "PROPN", "NUM", "ADJ", "ADP")
 _SAYING = ("say", "tell", "add", "report", "announce", "write", "explain", "note", "state", "confirm")
-_DATELINE = re.compile(r"(?:[A-Z]{3}[\w .,'’-]{0,40}|[\w .,'’-]{0,40}\([\w .]{2,20}\)) (?:--|[-–—]) ")
+_DATELINE = re.compile(  # "LEEDS, England (Wire) -- ", of which the place or the agency is enough.
+    r"(?=[A-Z]{3}|\()(?:[A-Z][\w.'’-]*,? ){0,6}(?:\([A-Z][\w .]{1,20}\) )?(?:--|[-–—]) "
+)
 _DEEPEST = 32
 
 
