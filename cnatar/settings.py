@@ -40,7 +40,7 @@ class Settings:
     decay: float = 0.4
     """Under `structure="auto"`, the power by which location weights fall in a document that is fully trusted."""
     furniture: float = 1.0
-    """The weight of whatever is not a statement."""
+    """The weight of whatever is not a statement, of an aside within one, and of a near-repeat."""
     leaning: float = 1.0
     """The weight of a sentence that needs its context."""
     gist: float = 0.0

@@ -55,13 +55,13 @@ class Sources:
         """
         pronoun = {stem(word.lower()) for word in re.findall(r"^(?:It|They)\b", claim)}
         wanted = content(claim) | pronoun
-        found = self._with(wanted, wanted)
-        if not found and (name := re.search(r"\b[Tt]h(?:is|ese) (\w+)", claim)):
+        found = self._with(wanted, pronoun | (wanted & _DEGREE))
+        whole = found and wanted <= set(stems(found[0].text))
+        if not whole and (name := re.search(r"\b[Tt]h(?:is|ese) (\w+)", claim)):
             rest, phrase = wanted - content(name[1]), re.compile(rf"\b{name[0]}\b", re.IGNORECASE)
             holders = (self._passages[number] for number in self._holders.get(stem(name[1].casefold()), ()))
             fact, naming = self._with(rest, rest), tuple(islice((one for one in holders if phrase.search(one.text)), 1))
-            found = fact + naming if fact and naming else ()
-        found = found or self._with(wanted, pronoun | (wanted & _DEGREE))
+            found = fact + naming if fact and naming else found
         return found if found and _keeps_order(claim, found[0]) else ()
 
     def _with(self, wanted: Set[str], needed: Set[str]) -> tuple[Passage, ...]:

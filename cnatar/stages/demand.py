@@ -66,8 +66,8 @@ def _weights(analysis: Analysis, standing: Standing) -> Floats:
 
 def _echoes(analysis: Analysis, standing: Standing) -> Floats:
     """Each node's best cosine with a word of a later sentence: what is said again in the same sense matters."""
-    edges, sentence = analysis.semantic, analysis.nodes.sentence
-    sizes, sentence = np.diff(edges.indptr), sentence.astype(np.int32)  # Every array here is as long as the edges.
+    edges, sizes = analysis.semantic, np.diff(analysis.semantic.indptr)
+    sentence = analysis.nodes.sentence.astype(np.int32)  # Narrow, since it is repeated for every edge.
     depth = standing.depth[sentence].astype(np.int32)
     heard = sentence[edges.indices] != sentence.repeat(sizes)
     heard &= np.where(standing.form.furniture[sentence], -1, depth)[edges.indices] >= depth.repeat(sizes)
