@@ -16,9 +16,9 @@ from timing import seconds
 
 from cnatar.encoders.checkpoint import Checkpoint
 from cnatar.encoders.encoder import Encoder
-from cnatar.encoders.gpu import TorchBackend
-from cnatar.encoders.packed import PackedEncoder
-from cnatar.stages.segment import split
+from cnatar.encoders.torch_backend import TorchBackend
+from cnatar.encoders.transformer import PackedEncoder
+from cnatar.stages.parse.sentences import split
 
 SENTENCES = split((Path(__file__).parents[1] / "examples" / "article.txt").read_text("utf-8"))
 

@@ -10,7 +10,8 @@ from timing import row, seconds, table, texts
 
 import cnatar
 from cnatar.evaluation.cache import Cache
-from cnatar.stages import cluster, neighbours, network
+from cnatar.stages import cluster
+from cnatar.stages.network import edges, neighbours
 
 LENGTHS = (500, 5_000, 50_000, 200_000)
 
@@ -54,7 +55,7 @@ def agreement(data, rankers):
         analysis = cnatar.analysis.merge(parts)
         bounded = ranker.finish(analysis)
         limits = [(neighbours, "_BLOCK"), (neighbours, "EXACT_NODES"), (neighbours, "EDGE_BUDGET")]
-        limits += [(network, "EXACT_NODES"), (cluster, "MOST_CLUSTERED")]
+        limits += [(edges, "EXACT_NODES"), (cluster, "MOST_CLUSTERED")]
         saved = [getattr(*limit) for limit in limits]
         for limit in limits:
             setattr(*limit, 10**9)

@@ -29,7 +29,7 @@ def sumy(_):
     from sumy.parsers.plaintext import PlaintextParser
     from sumy.summarizers.lex_rank import LexRankSummarizer
 
-    from cnatar.stages.segment import split
+    from cnatar.stages.parse.sentences import split
 
     class Tokenizer:
         to_sentences = staticmethod(split)

@@ -18,8 +18,8 @@ from cnatar.evaluation.examples import label
 from cnatar.evaluation.report import Key, Report
 from cnatar.evaluation.systems import Systems
 from cnatar.evaluation.table import p_value
-from cnatar.ranking import Length
 from cnatar.settings import PRESETS, Settings
+from cnatar.types.ranking import Length
 
 # Each set's length in sentences, and its budget of words.
 SETS = {

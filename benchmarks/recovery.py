@@ -20,7 +20,7 @@ from pathlib import Path
 import click
 import psutil
 
-from cnatar.corpus.cluster import keep_to_loopback
+from cnatar.corpus.ray import keep_to_loopback
 
 RANK = [sys.executable, "-m", "cnatar", "rank", "corpus", "--preset", "fast", "--device", "cpu", "--output-dir"]
 LOOPBACK_ONLY = ["unshare", "--map-root-user", "--net", "sh", "-c", 'ip link set lo up && exec "$@"', "sh"]

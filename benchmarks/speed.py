@@ -11,7 +11,8 @@ import click
 import numpy as np
 from timing import CNATAR, command, row, seconds, table, texts
 
-from cnatar import Document, Ranker, languages, machine, store
+from cnatar import Document, Ranker, languages, store
+from cnatar.system import machine
 
 PEER = Path(__file__).with_name("peer.py")
 STAGES = ("parse", "words", "sentences", "network", "score", "cluster", "select")
@@ -56,7 +57,7 @@ def cold(bes, text):
 
 def stages(documents):
     """One document at a time, so that nothing overlaps."""
-    from cnatar.stages import embed
+    from cnatar.stages.embed import vectors
 
     peak = int8_peak()
     table("Milliseconds", *STAGES, "words, of peak", "sentences, of peak")
@@ -67,9 +68,9 @@ def stages(documents):
         for text in documents:
             times = {}
             times["parse"], analysis = seconds(ranker.parse, Document("", text))
-            times["words"], (words,) = seconds(embed.word_vectors, [analysis], toolkit.word_encoder())
-            times["sentences"], (sentences,) = seconds(embed.sentence_vectors, [analysis], toolkit.sentence_encoder())
-            work["words"] += operations(toolkit.word_encoder(), embed.resolved(analysis)[0])
+            times["words"], (words,) = seconds(vectors.word_vectors, [analysis], toolkit.word_encoder())
+            times["sentences"], (sentences,) = seconds(vectors.sentence_vectors, [analysis], toolkit.sentence_encoder())
+            work["words"] += operations(toolkit.word_encoder(), vectors.resolved(analysis)[0])
             work["sentences"] += operations(toolkit.sentence_encoder(), [s.text for s in analysis.sentences])
             analysis = analysis.adding(word_vectors=words, sentence_vectors=sentences)
             for stage in STAGES[3:]:
@@ -92,7 +93,7 @@ def operations(encoder, sentences):
 
 def int8_peak(size=2048):
     """The best rate of one large int8 product on one core, times the cores."""
-    from cnatar.encoders.runtime import openvino
+    from cnatar.encoders.openvino.runtime import openvino
 
     ops, low, high = openvino.opset13, np.float32(0), np.float32(255)
     inputs = ops.parameter([size, size], np.float32)

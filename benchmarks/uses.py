@@ -8,11 +8,11 @@ from pathlib import Path
 import numpy as np
 
 import cnatar
-from cnatar.analysis import merge
 from cnatar.evaluation import datasets
 from cnatar.evaluation.cache import Cache
 from cnatar.evaluation.measures import References, relative_utility
-from cnatar.ranking import count_for
+from cnatar.types.analysis import merge
+from cnatar.types.ranking import count_for
 
 JOINED = 5
 

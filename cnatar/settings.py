@@ -49,6 +49,8 @@ class Settings:
     topics: bool = True
     """Without them every sentence is in topic 0, which changes no order under `coverage`."""
     # select
+    explain: bool = True
+    """Find each sentence's keywords and ties. They change no order."""
     selection: Literal["spread", "size", "round-robin", "score", "coverage"] = "spread"
     """The rest serve `coverage`."""
     length: float = 1.3
@@ -120,6 +122,7 @@ def _check_choices(values: Settings | Runtime) -> None:
 _STANDARD = Settings(
     preset="standard",
     coref=False,
+    encoders="small",
     centred=True,
     delta=0.3,
     structure="auto",
@@ -133,8 +136,9 @@ _STANDARD = Settings(
 )
 PRESETS = {
     "standard": _STANDARD,
+    "fast": replace(_STANDARD, preset="fast"),
+    "large": replace(_STANDARD, preset="large", encoders="large"),
     "published": Settings(),
-    "fast": replace(_STANDARD, preset="fast", encoders="small"),
 }
 
 # Each takes one signal away from `standard`.

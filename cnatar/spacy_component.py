@@ -25,11 +25,11 @@ class RankingComponent:
         self._ranker = Ranker.load(preset, **{"language": nlp.lang} | options)
 
     def __call__(self, doc: Doc) -> Doc:
-        from cnatar.stages.adopt import adopt
+        from cnatar.stages.parse.from_doc import from_doc
 
         if len(doc) and not doc.has_annotation("DEP"):
             raise UsageError("the cnatar component needs a dependency parse; add it after the parser")
-        analysis, spans = adopt(doc, self._nlp, self._ranker.settings)
+        analysis, spans = from_doc(doc, self._nlp, self._ranker.settings)
         ranking = self._ranker.finish(self._ranker.embed(analysis))
         doc.spans[KEY] = [spans[sentence.index] for sentence in ranking]
         doc.spans[KEY].attrs.update(

@@ -14,8 +14,8 @@ from pathlib import Path
 import platformdirs
 
 from cnatar.errors import SetupError
-from cnatar.files import atomic
 from cnatar.languages import Language, manifest
+from cnatar.system.files import atomic
 
 log = logging.getLogger("cnatar")
 _HUB_FILES = ["*.json", "model*.safetensors", "*_Dense/model.safetensors"]

@@ -1,5 +1,7 @@
 """The models that one language needs under some settings, each loaded when it is first used."""
 
+import hashlib
+import json
 import threading
 from collections.abc import Callable
 from contextlib import suppress
@@ -7,17 +9,18 @@ from dataclasses import dataclass
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from cnatar import encoders, languages, machine, store
-from cnatar.encoders.absent import NoEncoder, Spelling
+from cnatar import __version__, encoders, languages, store
+from cnatar.encoders.spelling import NoEncoder, Spelling
 from cnatar.errors import DocumentError
-from cnatar.once import once
 from cnatar.settings import Runtime, Settings
+from cnatar.system import machine
+from cnatar.system.once import once
 
 if TYPE_CHECKING:
     from cnatar.encoders.pairwise import PairScorer
-    from cnatar.stages.parse import Parser
+    from cnatar.stages.parse.parser import Parser
 
 
 @dataclass(frozen=True)
@@ -79,13 +82,20 @@ class Toolkit:
     def _require(self, present: object) -> None:
         """English arrives by itself. Another language is never fetched on a detector's word."""
         if not present and self.language.code != "en":
-            preset = " --preset fast" if self.word_model == self.language.small.words else ""
+            preset = " --preset standard" if self.word_model == self.language.small.words else ""
             install = f"pip install {' '.join(missing)} && " if (missing := self.missing_packages()) else ""
             raise DocumentError(
                 "unsupported-language",
                 f"the text is {self.language.name}, whose models are not installed; "
                 f"run `{install}cnatar models download --language {self.language.code}{preset}`",
             )
+
+
+def fingerprint(settings: Settings, runtime: Runtime, stage: str) -> str:
+    decisive: list[Any] = [__version__, settings.up_to(stage)]
+    if stage != "parse" and (names := Toolkit.of(settings.language or "en", settings, runtime).encoder_names):
+        decisive += [*map(store.identity, names), encoders.precision(runtime)]
+    return hashlib.sha256(json.dumps(decisive, sort_keys=True).encode()).hexdigest()[:16]
 
 
 @once
@@ -113,7 +123,7 @@ def _unless_it_fails(load: Callable[[], None]) -> None:
 
 @once
 def _parser(pipeline: str | Path) -> "Parser":
-    from cnatar.stages.parse import Parser
+    from cnatar.stages.parse.parser import Parser
 
     return Parser.load(pipeline)
 

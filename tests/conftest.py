@@ -20,9 +20,9 @@ class Result(NamedTuple):
 
 
 @pytest.fixture(scope="session", autouse=True)
-def fast():
+def standard():
     """The small preset, loaded first so that no test sees a download's message."""
-    ranker = cnatar.Ranker.load("fast")
+    ranker = cnatar.Ranker.load("standard")
     ranker.warm()
     return ranker
 

@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cnatar
-from cnatar import Document, pipeline
+from cnatar import Document, batches
 from cnatar.settings import ABLATIONS
-from cnatar.stages import codec
+from cnatar.stages import stage_file
 
 PIECES = [
     *["The ferry is late.", "She sold her boat.", "It is.", "Dr. Venn", "harbour", "and", "42", "(", ")", '"', "?"],
@@ -19,7 +19,7 @@ PIECES = [
 texts = st.lists(st.sampled_from(PIECES), max_size=25).map("".join)
 
 
-@given(texts, st.sampled_from(["fast", "published"]), st.integers(0, 30), st.sampled_from([None, "ferry?"]))
+@given(texts, st.sampled_from(["standard", "published"]), st.integers(0, 30), st.sampled_from([None, "ferry?"]))
 @settings(max_examples=120)
 def test_properties_of_any_ranking(text, preset, length, query):
     ranking = cnatar.rank(text, preset=preset, encoders="small", language="en", query=query)
@@ -33,9 +33,9 @@ def test_properties_of_any_ranking(text, preset, length, query):
     assert bool(kept) == any(len(sentence.text.split()) <= length for sentence in ranking)
 
 
-def test_given_sentences_are_never_split_joined_or_dropped(fast):
+def test_given_sentences_are_never_split_joined_or_dropped(standard):
     sentences = ["One. Two.", "", "and three", "...", "word " * 3000]
-    ranking = fast.rank(sentences=sentences).top(9, order="document")
+    ranking = standard.rank(sentences=sentences).top(9, order="document")
     assert [sentence.text for sentence in ranking] == [sentence.strip() for sentence in sentences]
 
 
@@ -49,26 +49,26 @@ def test_given_sentences_are_never_split_joined_or_dropped(fast):
     ],
     ids=str,
 )
-def test_every_variant_changes_the_result_and_loses_nothing(fast, article, changes):
+def test_every_variant_changes_the_result_and_loses_nothing(standard, article, changes):
     text = article.read_text() + "\nThe island has been burning diesel since 1958."
-    ranking = fast.but(**changes).rank(text)
-    assert sorted(sentence.index for sentence in ranking) == list(range(len(fast.rank(text))))
-    assert ranking.to_dict() != fast.rank(text).to_dict()
+    ranking = standard.but(**changes).rank(text)
+    assert sorted(sentence.index for sentence in ranking) == list(range(len(standard.rank(text))))
+    assert ranking.to_dict() != standard.rank(text).to_dict()
 
 
-def test_t5_scores_pairs_as_the_paper_words_it(fast):
-    ranker = fast.but(similarity="pairwise")
+def test_t5_scores_pairs_as_the_paper_words_it(standard):
+    ranker = standard.but(similarity="pairwise")
     text = "A man is playing a guitar. A man plays the guitar. The harvest failed again."
     analysis = ranker.embed(ranker.parse(Document("", text)))
     assert analysis.pair_scores[0, 1] >= 4 and analysis.pair_scores[0, 2] <= 1
     assert len(ranker.finish(analysis)) == 3
 
 
-def test_a_list_is_ambiguous(fast):
+def test_a_list_is_ambiguous(standard):
     with pytest.raises(TypeError, match="sentences="):
-        cnatar.rank(["One.", "Two."], preset="fast")
+        cnatar.rank(["One.", "Two."], preset="standard")
     with pytest.raises(TypeError, match="list"):
-        fast.rank_many("One text.")
+        standard.rank_many("One text.")
 
 
 @pytest.mark.parametrize(
@@ -79,48 +79,50 @@ def test_wrong_options(options):
         cnatar.Ranker.load(**options)
 
 
-def test_rank_many_is_lazy_and_ordered(fast):
-    rankings = islice(fast.rank_many(f"Ferry {number} is late." for number in count()), 5)
+def test_rank_many_is_lazy_and_ordered(standard):
+    rankings = islice(standard.rank_many(f"Ferry {number} is late." for number in count()), 5)
     assert [(r.id, str(r)) for r in rankings] == [(str(number), f"Ferry {number} is late.") for number in range(5)]
 
 
-def test_a_bad_document_is_raised_or_recorded(fast, tmp_path):
+def test_a_bad_document_is_raised_or_recorded(standard, tmp_path):
     sources = ["Rain fell.", tmp_path / "absent.txt", "x" * 5_000_001, "Crops grew."]
-    results = list(fast.rank_many(sources, errors="record"))
+    results = list(standard.rank_many(sources, errors="record"))
     assert [result.to_dict().get("code") for result in results] == [None, "unreadable", "too-large", None]
     with pytest.raises(cnatar.CnatarError, match="absent"):
-        list(fast.rank_many(sources))
+        list(standard.rank_many(sources))
 
 
-def test_the_result_does_not_depend_on_threads_or_neighbours(fast, article):
-    alone = cnatar.rank(article, preset="fast", threads=1).to_dict()
-    assert list(fast.rank_many(["Rain fell.", article, "Crops grew."]))[1].to_dict() == alone
+def test_the_result_does_not_depend_on_threads_or_neighbours(standard, article):
+    alone = cnatar.rank(article, preset="standard", threads=1).to_dict()
+    assert list(standard.rank_many(["Rain fell.", article, "Crops grew."]))[1].to_dict() == alone
 
 
-def test_the_batched_path_for_gpus_agrees(fast, article, monkeypatch):
-    ranker = fast.but()
-    monkeypatch.setattr(pipeline.streaming, "batches", lambda items, size, least: [list(items)])
+def test_the_batched_path_for_gpus_agrees(standard, article, monkeypatch):
+    ranker = standard.but()
+    monkeypatch.setattr(batches.concurrency, "batches", lambda items, size, least: [list(items)])
     sources = [article, "", cnatar.Failure("lost", "unreadable", "gone"), "Rain fell. Crops grew."]
     together = list(ranker.rank_many(sources, errors="record"))
-    assert [len(result.to_dict()["sentences"]) for result in together] == [len(fast.rank(article)), 0, 0, 2]
-    assert together[0][0].text == fast.rank(article)[0].text
+    assert [len(result.to_dict()["sentences"]) for result in together] == [len(standard.rank(article)), 0, 0, 2]
+    assert together[0][0].text == standard.rank(article)[0].text
 
 
 @pytest.mark.parametrize("format", [1, 2])
-def test_a_stage_file_of_each_format_opens(fast, request, format):
-    analysis, _ = codec.loads((request.path.parent / "stages" / f"format-{format}.jsonl").read_bytes(), "cluster")
+def test_a_stage_file_of_each_format_opens(standard, request, format):
+    analysis, _ = stage_file.loads((request.path.parent / "stages" / f"format-{format}.jsonl").read_bytes(), "cluster")
     assert (analysis.settings.leaning, analysis.settings.coref) == (0.8, format == 1)
-    assert [sentence.text for sentence in fast.finish(analysis).top(2, order="document")] == [
+    assert [sentence.text for sentence in standard.finish(analysis).top(2, order="document")] == [
         "Rain fell.",
         "Crops grew.",
     ]
 
 
-def test_a_stage_file_with_edges_out_of_range_is_refused(fast):
-    record = json.loads(codec.dumps(fast.network(fast.embed(fast.parse(Document("", "Rain fell.")))), "network"))
-    record["syntactic"]["indices"] = codec._text(codec._array(record["syntactic"]["indices"]) + 99)
+def test_a_stage_file_with_edges_out_of_range_is_refused(standard):
+    record = json.loads(
+        stage_file.dumps(standard.network(standard.embed(standard.parse(Document("", "Rain fell.")))), "network")
+    )
+    record["syntactic"]["indices"] = stage_file._text(stage_file._array(record["syntactic"]["indices"]) + 99)
     with pytest.raises(cnatar.DocumentError, match="stage file"):
-        codec.loads(json.dumps(record))
+        stage_file.loads(json.dumps(record))
 
 
 def test_importing_costs_nothing():

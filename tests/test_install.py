@@ -9,7 +9,7 @@ from pathlib import Path
 ROOT = Path(__file__).parents[1]
 
 
-def test_the_wheel_holds_everything_and_ranks(fast, article, tmp_path):
+def test_the_wheel_holds_everything_and_ranks(standard, article, tmp_path):
     source, site = tmp_path / "source", tmp_path / "site"
     shutil.copytree(ROOT, source, ignore=shutil.ignore_patterns(".*", "__pycache__", "*.egg-info", "build", "tests"))
     subprocess.run(
@@ -22,6 +22,6 @@ def test_the_wheel_holds_everything_and_ranks(fast, article, tmp_path):
 
     assert files(site / "cnatar") == files(source / "cnatar") | {"models" / path for path in files(source / "models")}
     code = f"import cnatar.cli; assert cnatar.__file__.startswith({str(site)!r}); cnatar.cli.main()"
-    command = [sys.executable, "-c", code, "rank", article, "--preset", "fast"]
+    command = [sys.executable, "-c", code, "rank", article]
     output = subprocess.check_output(command, cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(site)}, text=True)
-    assert output == f"{fast.rank(article)}\n"
+    assert output == f"{standard.rank(article)}\n"

@@ -5,7 +5,7 @@ import pytest
 
 import cnatar
 from cnatar import languages, store
-from cnatar.stages import embed
+from cnatar.stages.embed import vectors
 
 CASES = Path(__file__).parent / "cases"
 GERMAN = (
@@ -45,27 +45,27 @@ def test_short_or_tabular_text_is_english(text):
 )
 def test_a_language_without_models_is_refused_by_name(cli, monkeypatch, text, name, remedy):
     monkeypatch.setattr(store, "find_pipeline", lambda language: None)
-    result = cli("rank", "--preset", "fast", "--format", "jsonl", input=text)
+    result = cli("rank", "--format", "jsonl", input=text)
     assert (result.status, json.loads(result.out)["code"]) == (1, "unsupported-language")
     assert name in result.err and remedy in result.err
 
 
 def test_german(cli):
-    assert cli("models", "download", "--language", "de", "--preset", "fast").status == 0
-    result = cli("rank", CASES / "german.txt", "--preset", "fast", "--format", "jsonl", "--order", "document")
+    assert cli("models", "download", "--language", "de").status == 0
+    result = cli("rank", CASES / "german.txt", "--format", "jsonl", "--order", "document")
     (expected,) = (
         case["expect"] for case in json.loads((CASES / "cases.json").read_bytes()) if case["file"] == "german.txt"
     )
     record = json.loads(result.out)
     assert (record["language"], [sentence["text"] for sentence in record["sentences"]]) == ("de", expected["sentences"])
-    ranking = cnatar.rank(GERMAN, preset="fast")
+    ranking = cnatar.rank(GERMAN, preset="standard")
     assert (len(ranking), ranking[0].index, ranking[-1].text) == (4, 0, "Das Wetter war schön.")
-    parsed = cnatar.Ranker.load("fast", language="de", coref=True).parse(
+    parsed = cnatar.Ranker.load("standard", language="de", coref=True).parse(
         cnatar.Document("", "Die Brücke ist alt. Sie wird gesperrt.")
     )
-    assert embed.resolved(parsed)[0][1] == "Brücke wird gesperrt."
+    assert vectors.resolved(parsed)[0][1] == "Brücke wird gesperrt."
     with pytest.raises(cnatar.DocumentError, match="de and en"):
-        cnatar.Ranker.load("fast").rank_merged([GERMAN, "Rain fell."])
+        cnatar.Ranker.load("standard").rank_merged([GERMAN, "Rain fell."])
 
 
 def test_every_row_is_whole():

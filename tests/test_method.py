@@ -7,11 +7,11 @@ from hypothesis import strategies as st
 from scipy.stats import poisson
 
 from cnatar import Document
-from cnatar.stages.coverage import Gains
-from cnatar.stages.demand import Demand, demand_of
-from cnatar.stages.form import form_of
-from cnatar.stages.roles import roles_of
-from cnatar.stages.standing import positional_trust, standing_of
+from cnatar.stages.score.priors import positional_trust
+from cnatar.stages.score.sentence_kinds import kinds_of
+from cnatar.stages.score.word_roles import roles_of
+from cnatar.stages.select.coverage import Gains
+from cnatar.stages.select.expected_counts import ExpectedCounts, expected_counts
 
 BODY = [
     "The town council voted to close the old ferry pier after divers found rot in its legs.",
@@ -50,8 +50,8 @@ OTHER = (
         "The old ferry pier.",
     ],
 )
-def test_what_is_no_statement_ranks_below_every_statement(fast, extra):
-    ranking = fast.rank("\n\n".join([extra, *BODY]))
+def test_what_is_no_statement_ranks_below_every_statement(standard, extra):
+    ranking = standard.rank("\n\n".join([extra, *BODY]))
     assert {sentence.text for sentence in ranking.top(5)} == set(BODY)
     assert {sentence.text for sentence in ranking.within(50)} < set(BODY)
 
@@ -69,14 +69,16 @@ def test_what_is_no_statement_ranks_below_every_statement(fast, extra):
         ("The pier carries a gas pipe to the island.", False),
     ],
 )
-def test_a_caption_is_known_without_a_mark(fast, sentence, caption):
+def test_a_caption_is_known_without_a_mark(standard, sentence, caption):
     text = " ".join([BODY[0], sentence, "A storm tore off several planks in May. Islanders were dismayed.", *BODY[1:]])
-    assert (fast.rank(text)[-1].text == sentence and form_of(fast.parse(Document("", text))).label[1]) == caption
+    assert (
+        standard.rank(text)[-1].text == sentence and kinds_of(standard.parse(Document("", text))).label[1]
+    ) == caption
 
 
-def test_a_story_in_the_present_has_no_captions(fast):
+def test_a_story_in_the_present_has_no_captions(standard):
     text = "The boat is late. Anna waits on the pier. She watches the gulls. A man walks past on Monday."
-    assert not form_of(fast.parse(Document("", text))).label.any()
+    assert not kinds_of(standard.parse(Document("", text))).label.any()
 
 
 @pytest.mark.parametrize(
@@ -95,8 +97,8 @@ def test_a_story_in_the_present_has_no_captions(fast):
         ("Divers suspect that the pier is unsafe.", "attribution", ""),
     ],
 )
-def test_words_that_a_summary_drops(fast, text, role, words):
-    analysis = fast.parse(Document("", text))
+def test_words_that_a_summary_drops(standard, text, role, words):
+    analysis = standard.parse(Document("", text))
     marked = getattr(roles_of(analysis), role)
     found = [
         text[start:end] for start, end in zip(analysis.tokens.start[marked], analysis.tokens.end[marked], strict=True)
@@ -104,13 +106,13 @@ def test_words_that_a_summary_drops(fast, text, role, words):
     assert [word for word in found if word.isalnum()] == words.split()
 
 
-def test_what_is_said_again_in_other_words_is_wanted_more(fast):
+def test_what_is_said_again_in_other_words_is_wanted_more(standard):
     text = " ".join([*BODY, "The harbour's stores will see their business fall."])
 
     def wanted(echo):
-        analysis = fast.but(echo=echo).score(fast.network(fast.embed(fast.parse(Document("", text)))))
-        demand = demand_of(analysis, standing_of(analysis, analysis.settings))
-        return demand.expected[demand.term[demand.sentence == 3][0]]  # "Shops"
+        analysis = standard.but(echo=echo).score(standard.network(standard.embed(standard.parse(Document("", text)))))
+        counts = expected_counts(analysis, analysis.priors)
+        return counts.expected[counts.term[counts.sentence == 3][0]]  # "Shops"
 
     assert wanted(2) > wanted(0)
 
@@ -120,7 +122,7 @@ def test_gains_are_the_growth_in_expected_overlap(sentences, random):
     expected = np.array([random.uniform(0, 4) for _ in range(6)])
     uses = np.array([(place, term) for place, own in enumerate(sentences) for term in own], int).reshape(-1, 2)
     lengths = np.array([len(own) for own in sentences])
-    gains, said = Gains(Demand(uses[:, 0], uses[:, 1], expected, lengths, np.ones(len(lengths)))), []
+    gains, said = Gains(ExpectedCounts(uses[:, 0], uses[:, 1], expected, lengths, np.ones(len(lengths)))), []
 
     def overlap(terms):
         counts = np.arange(60)[:, None]
@@ -132,57 +134,57 @@ def test_gains_are_the_growth_in_expected_overlap(sentences, random):
         said += sentences[chosen]
 
 
-def test_a_reference_list_ranks_last(fast):
+def test_a_reference_list_ranks_last(standard):
     entry = "Harbour Board (2019). Why the town council closed the ferry pier and how boats use the quay."
-    assert {s.text for s in fast.rank("\n\n".join([*BODY, "References", entry])).top(5)} == set(BODY)
+    assert {s.text for s in standard.rank("\n\n".join([*BODY, "References", entry])).top(5)} == set(BODY)
 
 
-def test_a_near_repeat_waits(fast):
+def test_a_near_repeat_waits(standard):
     again = "After divers found rot in its legs, the town council voted to close the old ferry pier."
-    assert len({s.text for s in fast.rank(" ".join([*BODY, again])).top(5)} & {BODY[0], again}) == 1
+    assert len({s.text for s in standard.rank(" ".join([*BODY, again])).top(5)} & {BODY[0], again}) == 1
 
 
-def test_in_a_mail_the_message_comes_first(fast):
-    assert [sentence.text[:8] for sentence in fast.rank(MAIL).top(2, order="document")] == ["I booked", "Can you "]
+def test_in_a_mail_the_message_comes_first(standard):
+    assert [sentence.text[:8] for sentence in standard.rank(MAIL).top(2, order="document")] == ["I booked", "Can you "]
 
 
-def test_sentences_that_need_their_neighbours(fast):
+def test_sentences_that_need_their_neighbours(standard):
     text = 'The pier closed. However, boats call. It was old. Who pays? "Nobody knows. Money is short," a clerk said.'
     text += "\nThe plan has two parts:\n- the council borrows the money"
-    assert form_of(fast.parse(Document("", text))).leaning.tolist() == [False] + [True] * 7
+    assert kinds_of(standard.parse(Document("", text))).leaning.tolist() == [False] + [True] * 7
 
 
-def test_position_is_trusted_in_a_report_and_not_in_a_conversation(fast):
-    report, mail = (fast.parse(Document("", text)) for text in (" ".join(BODY), MAIL))
-    assert positional_trust(form_of(report), report.sources)[0] == 1
-    assert positional_trust(form_of(mail), mail.sources)[0] == 0
+def test_position_is_trusted_in_a_report_and_not_in_a_conversation(standard):
+    report, mail = (standard.parse(Document("", text)) for text in (" ".join(BODY), MAIL))
+    assert positional_trust(kinds_of(report), report.sources)[0] == 1
+    assert positional_trust(kinds_of(mail), mail.sources)[0] == 0
 
 
-def test_a_stated_structure_moves_the_weight(fast, article):
+def test_a_stated_structure_moves_the_weight(standard, article):
     def mean_place(structure):
-        return sum(s.index * s.score for s in fast.but(structure=structure).rank(article))
+        return sum(s.index * s.score for s in standard.but(structure=structure).rank(article))
 
     assert mean_place("inverted-pyramid") + 2 < mean_place("rectangle") < mean_place("pyramid") - 2
 
 
 @pytest.mark.parametrize(("query", "word"), [("Will wildlife be harmed?", "seals"), ("What will it cost?", "euros")])
-def test_a_question_chooses_its_answer(fast, article, query, word):
-    assert word not in str(fast.rank(article).top(2))
-    assert word in str(fast.rank(article, query=query).top(2))
+def test_a_question_chooses_its_answer(standard, article, query, word):
+    assert word not in str(standard.rank(article).top(2))
+    assert word in str(standard.rank(article, query=query).top(2))
 
 
-def test_merging_chooses_a_repeated_fact_once(fast):
+def test_merging_chooses_a_repeated_fact_once(standard):
     leads = [
         BODY[0],
         "Divers found rot in the legs of the old ferry pier, and the town council voted to close it.",
         "The old ferry pier will close, the town council voted, after rot was found in its legs by divers.",
     ]
     texts = [f"{lead} {rest}" for lead, rest in zip(leads, BODY[1:], strict=False)]
-    ranking = fast.rank_merged([Document(f"source-{place}", text) for place, text in enumerate(texts)])
+    ranking = standard.rank_merged([Document(f"source-{place}", text) for place, text in enumerate(texts)])
     assert len({sentence.text for sentence in ranking.top(4)} & set(leads)) == 1
     assert all(texts[int(s.source[-1])][s.start : s.end] == s.text for s in ranking)
 
 
-def test_when_merging_position_counts_within_each_document(fast):
-    forth, back = ({s.text: s.score for s in fast.rank_merged([" ".join(BODY), OTHER][::step])} for step in (1, -1))
+def test_when_merging_position_counts_within_each_document(standard):
+    forth, back = ({s.text: s.score for s in standard.rank_merged([" ".join(BODY), OTHER][::step])} for step in (1, -1))
     assert forth == pytest.approx(back, rel=1e-3)

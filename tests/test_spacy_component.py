@@ -13,7 +13,7 @@ TEXT = "Maria bought the old ferry.  She will\nrun the ferry in summer.\n\nNobod
 @pytest.fixture(scope="module")
 def nlp():
     nlp = spacy.load(store.spacy_pipeline(languages.row("en")))
-    nlp.add_pipe("cnatar", config={"preset": "fast"})
+    nlp.add_pipe("cnatar", config={"preset": "standard"})
     return nlp
 
 
@@ -49,6 +49,6 @@ print([[span._.cnatar_score for span in doc.spans["cnatar"]] for doc in docs])
 
 def test_without_a_parser():
     blank = spacy.blank("en")
-    blank.add_pipe("cnatar", config={"preset": "fast"})
+    blank.add_pipe("cnatar", config={"preset": "standard"})
     with pytest.raises(UsageError, match="after the parser"):
         blank(TEXT)

@@ -8,7 +8,8 @@ from concurrent.futures import ThreadPoolExecutor
 import huggingface_hub
 import pytest
 
-from cnatar import SetupError, languages, machine, store
+from cnatar import SetupError, languages, store
+from cnatar.system import machine
 
 SMALL = languages.row("en").small.words
 # The real command line, which dies on any use of the network or write to the cache, and names needless imports.
@@ -33,19 +34,19 @@ def run(*arguments, program=("-m", "cnatar"), **environment):
     return subprocess.run(command, env=os.environ | environment, capture_output=True, text=True)
 
 
-def test_a_moved_cache_is_only_read_and_no_connection_is_tried(fast, article, tmp_path):
+def test_a_moved_cache_is_only_read_and_no_connection_is_tried(standard, article, tmp_path):
     for part in ("spacy", f"hub/{store.identity(SMALL)}", f"openvino/{store.identity(SMALL)}"):
         if (store.cache_root() / part).exists():
             shutil.copytree(store.cache_root() / part, tmp_path / part)
-    done = run("rank", article, "--preset", "fast", program=("-c", WATCHED), CNATAR_CACHE=str(tmp_path))
-    assert (done.returncode, done.stderr, done.stdout) == (0, "", f"{fast.rank(article)}\n")
+    done = run("rank", article, program=("-c", WATCHED), CNATAR_CACHE=str(tmp_path))
+    assert (done.returncode, done.stderr, done.stdout) == (0, "", f"{standard.rank(article)}\n")
 
 
 @pytest.mark.parametrize("environment", [{"HF_HUB_OFFLINE": "1"}, {"HF_ENDPOINT": "unusable"}])
 def test_no_network_and_no_cache_is_one_line(article, tmp_path, environment):
     if (store.cache_root() / "spacy").exists():
         (tmp_path / "spacy").symlink_to(store.cache_root() / "spacy")
-    done = run("rank", article, "--preset", "fast", CNATAR_CACHE=str(tmp_path), **environment)
+    done = run("rank", article, CNATAR_CACHE=str(tmp_path), **environment)
     assert done.returncode == 3
     assert done.stderr.count("\n") == 1 and "cnatar models download" in done.stderr
 
@@ -80,9 +81,9 @@ def test_of_several_builders_one_builds_and_clears_what_a_killed_one_left(tmp_pa
     assert len(builds) == 1 and not list(tmp_path.glob(".*.partial"))
 
 
-def test_a_processor_without_bfloat16_or_vnni_still_ranks(fast, article):
-    done = run("rank", article, "--preset", "fast", "--device", "cpu", "-n", 1, ONEDNN_MAX_CPU_ISA="AVX2")
-    assert (done.returncode, done.stdout) == (0, f"{fast.rank(article).top(1)}\n")
+def test_a_processor_without_bfloat16_or_vnni_still_ranks(standard, article):
+    done = run("rank", article, "--device", "cpu", "-n", 1, ONEDNN_MAX_CPU_ISA="AVX2")
+    assert (done.returncode, done.stdout) == (0, f"{standard.rank(article).top(1)}\n")
 
 
 def test_cuda_without_a_gpu_is_a_clear_error(cli, article, monkeypatch):
@@ -92,7 +93,7 @@ def test_cuda_without_a_gpu_is_a_clear_error(cli, article, monkeypatch):
 
 
 def test_a_folder_that_is_no_model(cli, article, tmp_path):
-    result = cli("rank", article, "--preset", "fast", "--word-model", tmp_path)
+    result = cli("rank", article, "--word-model", tmp_path)
     assert result.status == 3 and "config.json" in result.err and result.err.count("\n") == 1
 
 

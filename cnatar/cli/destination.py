@@ -10,7 +10,7 @@ from pathlib import Path
 
 from cnatar.cli.report import Report
 from cnatar.errors import SetupError, UsageError
-from cnatar.files import atomic
+from cnatar.system.files import atomic
 
 
 def is_terminal(output: str | None) -> bool:

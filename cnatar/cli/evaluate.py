@@ -73,7 +73,7 @@ def evaluate(
     from cnatar.evaluation import plot as plotting
     from cnatar.evaluation import predictions as predicted
     from cnatar.evaluation.systems import Systems
-    from cnatar.ranking import Length
+    from cnatar.types.ranking import Length
 
     length, runtime = Length(**options.take(Length, values)), options.take_runtime(values)
     files = dict(map(_named_file, predictions))

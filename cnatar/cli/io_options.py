@@ -77,7 +77,7 @@ def take_inputs(values: dict[str, Any]) -> "Inputs":
 
 def take_style(values: dict[str, Any], *, several: bool) -> "Style":
     from cnatar.cli.destination import is_terminal
-    from cnatar.ranking import Length
+    from cnatar.types.ranking import Length
     from cnatar.writers import Style
 
     terminal = not values.get("output_dir") and is_terminal(values["output"])

@@ -51,9 +51,9 @@ def summarize(
     """
     from cnatar.cli import destination
     from cnatar.cli.report import Report
-    from cnatar.document import Failure
     from cnatar.opinions.reading import Fields, read_items
     from cnatar.opinions.writing import pieces
+    from cnatar.types.document import Failure
     from cnatar.writers import Writer
 
     if not reviews and sys.stdin.isatty():

@@ -9,15 +9,15 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from cnatar.analysis import Analysis
 from cnatar.cli import destination, io_options, options
 from cnatar.cli.report import Report
-from cnatar.corpus import flow, staged
+from cnatar.corpus import staged, stream
 from cnatar.corpus.staged import Item
-from cnatar.document import Failure
 from cnatar.errors import UsageError
 from cnatar.pipeline import Ranker
 from cnatar.settings import Settings
+from cnatar.types.analysis import Analysis
+from cnatar.types.document import Failure
 from cnatar.writers import Writer
 
 
@@ -41,7 +41,7 @@ def last(values: dict[str, Any]) -> int:
     with Report(quiet=values["quiet"]) as report, destination.opened(values["output"], report) as write:
         writer = Writer(style.format, write)
         for item in items:
-            if isinstance(result := flow.worded(item.value), Failure):
+            if isinstance(result := stream.worded(item.value), Failure):
                 report.failure(item.path, result, told=item.told)
             else:
                 report.result(item.path, result)
@@ -55,7 +55,7 @@ def last(values: dict[str, Any]) -> int:
 def graph(values: dict[str, Any]) -> int:
     import networkx
 
-    from cnatar.stages.network import to_networkx
+    from cnatar.stages.network.export import to_networkx
 
     items = _through("network", values)
     with Report(quiet=values["quiet"]) as report, destination.opened(values["output"], report) as write:

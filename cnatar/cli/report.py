@@ -12,8 +12,8 @@ from typing import Any
 import click
 
 from cnatar.corpus.discovery import Inputs
-from cnatar.document import Failure
-from cnatar.ranking import Ranking
+from cnatar.types.document import Failure
+from cnatar.types.ranking import Ranking
 from cnatar.writers.escapes import visible
 
 _log = logging.getLogger("cnatar")

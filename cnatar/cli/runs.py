@@ -8,11 +8,11 @@ from typing import Any
 
 from cnatar.cli import destination
 from cnatar.cli.report import Report
-from cnatar.corpus import flow, workers
+from cnatar.corpus import stream, workers
 from cnatar.corpus.discovery import Inputs, name_of
 from cnatar.corpus.workers import Job
-from cnatar.document import Document, Failure
-from cnatar.ranking import Ranking
+from cnatar.types.document import Document, Failure
+from cnatar.types.ranking import Ranking
 from cnatar.writers import Style, Writer
 
 
@@ -22,7 +22,7 @@ def streamed(job: Job, inputs: Inputs, style: Style, report: Report, values: dic
             yield from ((name_of(source), document) for document in inputs.read(source))
             report.next_file()
 
-    results = flow.ranked(partial(workers.rank, job, values["jobs"]), documents())
+    results = stream.ranked(partial(workers.rank, job, values["jobs"]), documents())
     return _show(results, inputs, style, report, values)
 
 
@@ -32,14 +32,14 @@ def merged(job: Job, inputs: Inputs, style: Style, report: Report, values: dict[
     ranker = job.ranker()
     documents = staged.read(inputs, report.next_file)
     analyses = staged.apply(lambda document: ranker.embed(ranker.parse(document), job.query), documents)
-    results = ((item.path, flow.worded(item.value)) for item in staged.apply(ranker.finish, staged.merged(analyses)))
+    results = ((item.path, stream.worded(item.value)) for item in staged.apply(ranker.finish, staged.merged(analyses)))
     return _show(results, inputs, style, report, values)
 
 
 def into_folder(job: Job, inputs: Inputs, style: Style, report: Report, values: dict[str, Any]) -> int:
-    from cnatar.corpus.cluster import Cluster
-    from cnatar.corpus.folder import Folder
-    from cnatar.corpus.resume import Run
+    from cnatar.corpus.output_dir.folder import Folder
+    from cnatar.corpus.output_dir.resume import Run
+    from cnatar.corpus.ray import Cluster
 
     method, path = (job.ranker().fingerprint(), job.query), Path(values["output_dir"])
     local = nullcontext(partial(workers.rank, job, values["jobs"]))

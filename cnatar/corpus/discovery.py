@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import BinaryIO
 
-from cnatar.document import Document, Failure
 from cnatar.errors import DocumentError, UsageError
 from cnatar.readers import ReadOptions, formats, read_path, streams
+from cnatar.types.document import Document, Failure
 
 Source = str | Failure
 """A file's path as typed, or why a place could not be searched."""

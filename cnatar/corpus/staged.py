@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Generic, TypeVar
 
-from cnatar.analysis import Analysis, merge
 from cnatar.corpus.discovery import Inputs, name_of
-from cnatar.document import Document, Failure
 from cnatar.errors import DocumentError
 from cnatar.readers import streams
-from cnatar.stages import codec
+from cnatar.stages import stage_file
+from cnatar.types.analysis import Analysis, merge
+from cnatar.types.document import Document, Failure
 
 Value = TypeVar("Value", Document, Analysis)
 
@@ -59,12 +59,12 @@ def merged(items: Iterable[Item[Analysis]]) -> Iterator[Item[Analysis]]:
 
 
 def dumps(item: Item[Analysis], stage: str) -> str:
-    return codec.dumps(item.value, stage, {"path": item.path, "several": item.several}) + "\n"
+    return stage_file.dumps(item.value, stage, {"path": item.path, "several": item.several}) + "\n"
 
 
 def load(path: str, stage: str, *, piped: bool) -> Iterator[Item[Analysis]]:
     """The lines of a stage file, which must be ready for `stage`."""
-    needs = codec.STAGES[codec.STAGES.index(stage) - 1]
+    needs = stage_file.STAGES[stage_file.STAGES.index(stage) - 1]
     extra: Mapping[str, Any] = {}
     try:
         with streams.reading(), streams.open_path(path) as file:
@@ -72,7 +72,7 @@ def load(path: str, stage: str, *, piped: bool) -> Iterator[Item[Analysis]]:
                 if not line.strip():
                     continue
                 try:
-                    value, extra = codec.loads(line, needs)
+                    value, extra = stage_file.loads(line, needs)
                     yield Item(value, extra.get("path", ""), extra.get("several", False), told=piped)
                 except DocumentError as error:
                     if number == 1 and b'"stage"' not in line:

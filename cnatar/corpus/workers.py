@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import TYPE_CHECKING
 
-from cnatar import machine, streaming
-from cnatar.child import Child, ChildDied
 from cnatar.cli.process import tune
-from cnatar.document import MAX_CHARACTERS, Document, Failure
-from cnatar.ranking import Ranking
 from cnatar.settings import Runtime, Settings
+from cnatar.system import concurrency, machine
+from cnatar.system.processes import Child, ChildDied
+from cnatar.types.document import MAX_CHARACTERS, Document, Failure
+from cnatar.types.ranking import Ranking
 
 if TYPE_CHECKING:
     from cnatar.pipeline import Ranker
@@ -100,7 +100,9 @@ def _in_workers(job: Job, count: int, documents: Iterator[Document | Failure]) -
 
     try:
         # More documents than workers are under way, so that a long one does not leave the others idle.
-        yield from streaming.overlapped(work, documents, threads=4 * count, size=size, room=count * MAX_CHARACTERS // 5)
+        yield from concurrency.overlapped(
+            work, documents, threads=4 * count, size=size, room=count * MAX_CHARACTERS // 5
+        )
     finally:
         for worker in workers:
             worker.close()

@@ -2,12 +2,13 @@
 
 import os
 
-from cnatar import machine, store
+from cnatar import store
 from cnatar.encoders.checkpoint import Checkpoint
 from cnatar.encoders.encoder import Backend, Encoder
 from cnatar.errors import UsageError
-from cnatar.once import once
 from cnatar.settings import Runtime
+from cnatar.system import machine
+from cnatar.system.once import once
 
 __all__ = ["Encoder", "load", "precision"]
 
@@ -23,9 +24,9 @@ def load(name: str, runtime: Runtime) -> Encoder:
 def precision(runtime: Runtime) -> str:
     """The number format that the encoders will run in."""
     if machine.device(runtime) == "cpu":
-        from cnatar.encoders import cpu
+        from cnatar.encoders.openvino import backend
 
-        return cpu.precision(runtime.precision)
+        return backend.precision(runtime.precision)
     if runtime.precision == "int8":
         raise UsageError("int8 runs on a CPU only; use --precision bfloat16 or --device cpu")
     return "float16" if runtime.precision == "auto" else runtime.precision
@@ -36,12 +37,12 @@ def _load(name: str, device: str, precision: str, threads: int, process: int) ->
     checkpoint = Checkpoint(store.hub_folder(name))
     backend: Backend
     if device == "cpu":
-        from cnatar.encoders.cpu import OpenVinoBackend
+        from cnatar.encoders.openvino.backend import OpenVinoBackend
 
         backend = OpenVinoBackend(name, precision, threads)
     else:
-        from cnatar.encoders.gpu import TorchBackend
-        from cnatar.encoders.packed import PackedEncoder
+        from cnatar.encoders.torch_backend import TorchBackend
+        from cnatar.encoders.transformer import PackedEncoder
 
         backend = TorchBackend(PackedEncoder.load(checkpoint.folder), device, precision)
     return Encoder(checkpoint, backend)

@@ -9,8 +9,8 @@ import numpy as np
 from safetensors.numpy import load_file
 from tokenizers import Tokenizer
 
-from cnatar.arrays import Floats, unit
 from cnatar.errors import SetupError
+from cnatar.types.arrays import Floats, unit
 
 FAMILIES = ("bert", "distilbert", "mpnet", "roberta", "xlm-roberta", "t5")
 

@@ -7,9 +7,9 @@ from typing import Protocol
 
 import numpy as np
 
-from cnatar.arrays import Floats, Ints, spans
 from cnatar.encoders.checkpoint import Checkpoint
 from cnatar.encoders.packing import Job
+from cnatar.types.arrays import Floats, Ints, spans
 
 
 class Backend(Protocol):

@@ -8,7 +8,7 @@ from typing import Literal
 
 import numpy as np
 
-from cnatar.arrays import Ints, spans
+from cnatar.types.arrays import Ints, spans
 
 
 @dataclass(frozen=True)

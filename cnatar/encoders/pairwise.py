@@ -8,8 +8,8 @@ import numpy as np
 import torch
 import transformers
 
-from cnatar.arrays import Floats
 from cnatar.errors import DocumentError
+from cnatar.types.arrays import Floats
 
 MOST_SENTENCES = 200
 BATCH = 32

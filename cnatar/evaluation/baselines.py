@@ -11,7 +11,7 @@ import numpy as np
 
 from cnatar.evaluation.case import Case, Summarizer
 from cnatar.evaluation.examples import Summary, best_first, count_at
-from cnatar.ranking import Length
+from cnatar.types.ranking import Length
 
 
 def lead(case: Case) -> Summarizer:

@@ -8,12 +8,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from cnatar import store
-from cnatar.analysis import Analysis
-from cnatar.document import Document
 from cnatar.errors import DocumentError, UsageError
-from cnatar.files import atomic
 from cnatar.pipeline import Ranker
-from cnatar.stages import codec, embed
+from cnatar.stages import stage_file
+from cnatar.stages.embed.vectors import resolved
+from cnatar.system.files import atomic
+from cnatar.types.analysis import Analysis
+from cnatar.types.document import Document
 
 MEGABYTES = 4_000
 
@@ -36,7 +37,7 @@ class Cache:
     def embedded(self, ranker: Ranker, document: Document, query: str | None = None) -> Analysis:
         parsed = self.parsed(ranker, document)
         # Keyed by what the encoders read, so that a change of parse that leaves it alone costs nothing.
-        texts, starts, ends = embed.resolved(parsed)
+        texts, starts, ends = resolved(parsed)
         read = (
             texts,
             [s.text for s in parsed.sentences],
@@ -47,19 +48,19 @@ class Cache:
         key = ranker.but(coref=False).fingerprint("embed"), parsed.language, read
         found = self._entry("embed", key, lambda: ranker.embed(parsed))
         vectors = {name: getattr(found, name) for name in ("word_vectors", "sentence_vectors", "pair_scores")}
-        return parsed.adding(query=ranker.ask(query, parsed.language), **vectors)
+        return ranker.ask(parsed.adding(**vectors), query)
 
     def _entry(self, stage: str, key: object, compute: Callable[[], Analysis]) -> Analysis:
         path = self.folder / f"{hashlib.sha256(ascii(key).encode()).hexdigest()[:32]}.{stage}"
         with suppress(OSError, DocumentError):
-            if isinstance(found := codec.loads(path.read_bytes(), stage)[0], Analysis):
+            if isinstance(found := stage_file.loads(path.read_bytes(), stage)[0], Analysis):
                 with suppress(OSError):
                     path.touch()
                 return found
         analysis = compute()
         with suppress(OSError):  # A full or read-only cache only costs time.
             with atomic(path) as partial:
-                written = partial.write_text(codec.dumps(replace(analysis, documents=[]), stage))
+                written = partial.write_text(stage_file.dumps(replace(analysis, documents=[]), stage))
             self._make_room(written)
         return analysis
 

@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from functools import cached_property
 
-from cnatar.analysis import Analysis
 from cnatar.errors import DocumentError
 from cnatar.evaluation.cache import Cache
 from cnatar.evaluation.examples import Example, Summary, best_first, count_at, cut
 from cnatar.evaluation.measures import References, relative_utility
 from cnatar.pipeline import Ranker
-from cnatar.ranking import Length, Ranking
-from cnatar.stages.segment import split
+from cnatar.stages.parse.sentences import split
+from cnatar.types.analysis import Analysis
+from cnatar.types.ranking import Length, Ranking
 
 MEASURES = ("rouge1", "rouge2", "rougeL", "bleu1", "bleu2", "utility", "words")
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cnatar import arrays
-from cnatar.document import Document
-from cnatar.ranking import Length, count_for
+from cnatar.types import arrays
+from cnatar.types.document import Document
+from cnatar.types.ranking import Length, count_for
 
 PERCENTAGES = (5, 10, 20, 30, 40, 50, 60, 70, 80, 90)
 """SummBank's."""

@@ -5,14 +5,15 @@ from dataclasses import replace
 import numpy as np
 from scipy import sparse
 
-from cnatar.analysis import Analysis
-from cnatar.arrays import Floats
 from cnatar.evaluation.case import Case, Summarizer
 from cnatar.evaluation.examples import Summary, best_first, count_at
 from cnatar.pipeline import Ranker
-from cnatar.quiet import quietly
-from cnatar.ranking import Length
-from cnatar.stages import cluster, score
+from cnatar.stages import cluster
+from cnatar.stages.score import pagerank
+from cnatar.system.quiet import quietly
+from cnatar.types.analysis import Analysis
+from cnatar.types.arrays import Floats
+from cnatar.types.ranking import Length
 
 PACSUM_EARLIER, PACSUM_LATER, PACSUM_THRESHOLD = -2.0, 1.0, 0.6
 
@@ -64,8 +65,8 @@ def ssr(case: Case, ranker: Ranker) -> Summarizer:
     vectors = _mean_word_vectors(analysis)
     similarity = np.maximum(vectors @ vectors.T, 0)
     np.fill_diagonal(similarity, 0)
-    restart = score.location_weights(len(vectors), ranker.settings.structure, gamma=ranker.settings.gamma)
-    by_sentence = score.pagerank(sparse.csr_array(similarity), restart, damping=0.85)
+    restart = pagerank.location_weights(len(vectors), ranker.settings.structure, gamma=ranker.settings.gamma)
+    by_sentence = pagerank.pagerank(sparse.csr_array(similarity), restart, damping=0.85)
     return case.of_ranking(ranker.select(ranker.cluster(analysis.adding(scores=(analysis.scores + by_sentence) / 2))))
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from cnatar.errors import SetupError, UsageError
 from cnatar.evaluation.report import Report
 from cnatar.evaluation.table import TITLES
-from cnatar.files import atomic
+from cnatar.system.files import atomic
 
 FORMATS = (".png", ".svg", ".pdf")
 

@@ -9,7 +9,6 @@ from statistics import fmean
 from typing import Any
 
 from cnatar import __version__
-from cnatar.document import Failure
 from cnatar.errors import DocumentError, UsageError
 from cnatar.evaluation import bootstrap
 from cnatar.evaluation.cache import Cache
@@ -19,7 +18,8 @@ from cnatar.evaluation.examples import Example, label
 from cnatar.evaluation.report import Key, Report, Skipped
 from cnatar.evaluation.systems import System
 from cnatar.pipeline import Ranker
-from cnatar.ranking import Length
+from cnatar.types.document import Failure
+from cnatar.types.ranking import Length
 
 Progress = Callable[[Sequence[Example]], Iterable[Example]]
 

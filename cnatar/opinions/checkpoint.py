@@ -13,9 +13,9 @@ from tokenizers import Tokenizer
 from torch import Tensor
 
 from cnatar.errors import SetupError
-from cnatar.files import atomic
 from cnatar.opinions.model import RecurSum
 from cnatar.opinions.settings import Architecture
+from cnatar.system.files import atomic
 
 FORMAT = 1
 _KEY = "cnatar.opinions"

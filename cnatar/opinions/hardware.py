@@ -2,8 +2,8 @@
 
 import torch
 
-from cnatar import machine
 from cnatar.settings import Runtime
+from cnatar.system import machine
 
 
 def placement(runtime: Runtime) -> tuple[str, bool]:

@@ -5,7 +5,6 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any, get_args
 
-from cnatar.document import MAX_CHARACTERS, Failure
 from cnatar.errors import DocumentError, UsageError
 from cnatar.opinions import extractor, selection
 from cnatar.opinions.checkpoint import Checkpoint
@@ -18,6 +17,7 @@ from cnatar.opinions.text import Passage, passages
 from cnatar.opinions.topics import Topics
 from cnatar.opinions.words import is_english
 from cnatar.settings import Runtime
+from cnatar.types.document import MAX_CHARACTERS, Failure
 
 SHIPPED = Path(str(files("cnatar.models") / "opinions.safetensors"))
 

@@ -11,11 +11,11 @@ import torch
 from cnatar import store
 from cnatar.errors import SetupError
 from cnatar.languages import SUPPORT_JUDGE
-from cnatar.once import once
 from cnatar.opinions.hardware import placement
 from cnatar.opinions.text import Passage
 from cnatar.opinions.words import content, stem, stems, words
 from cnatar.settings import Runtime
+from cnatar.system.once import once
 
 CONFIDENCE, REWORDED_CONFIDENCE = 0.9, 0.98
 """What the judge needs for a claim in its evidence's own words, and for one that brings others."""

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from cnatar.document import Failure
 from cnatar.opinions.summary import Summary
+from cnatar.types.document import Failure
 from cnatar.writers.escapes import visible
 from cnatar.writers.records import dumps
 

@@ -9,10 +9,10 @@ from importlib import import_module
 from pathlib import Path
 from typing import BinaryIO
 
-from cnatar.document import Document, Failure
 from cnatar.errors import DocumentError, UsageError
 from cnatar.readers import formats, isolation, rows, streams
 from cnatar.readers.text import decode
+from cnatar.types.document import Document, Failure
 
 __all__ = ["ReadOptions", "decode", "read_bytes", "read_path"]
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from cnatar.document import Block, Document, Kind
+from cnatar.types.document import Block, Document, Kind
 
 Marked = tuple[Kind, Sequence[tuple[str, Any]]]
 """A block's kind and its runs of text, each with its page or time."""

@@ -8,10 +8,10 @@ from collections.abc import Iterator
 import webvtt
 from webvtt.errors import MalformedCaptionError, MalformedFileError
 
-from cnatar.document import MAX_CHARACTERS, Document
 from cnatar.errors import DocumentError
 from cnatar.readers.blocks import Marked, lay_out
 from cnatar.readers.text import decode
+from cnatar.types.document import MAX_CHARACTERS, Document
 
 _PAUSE = 2.0
 _NOT_SPEECH = re.compile(r"\{\\[^{}]*\}|\[[^\[\]]*\]|^\s*\([^()]*\)\s*$|[♪♫]")

@@ -11,10 +11,10 @@ import docx
 from docx.oxml.ns import qn
 from lxml import etree
 
-from cnatar.document import Document, Kind
 from cnatar.errors import DocumentError
 from cnatar.readers import streams
 from cnatar.readers.blocks import assemble, is_prose_cell
+from cnatar.types.document import Document, Kind
 
 # Text boxes are stored twice, the second time as a fallback for old versions of Word.
 _UNSEEN = (

@@ -12,9 +12,9 @@ from lxml.html import HTMLParser
 from trafilatura.settings import DEFAULT_CONFIG
 from trafilatura.xpaths import BODY_XPATH
 
-from cnatar.document import MAX_CHARACTERS, Document, Kind
 from cnatar.readers.blocks import assemble, is_prose_cell
 from cnatar.readers.text import decode
+from cnatar.types.document import MAX_CHARACTERS, Document, Kind
 
 _NOT_ARTICLE = (
     "//script|//style|//template|//nav|//footer|//pre|//*[@hidden]|//*[@role='navigation' or @role='contentinfo']"

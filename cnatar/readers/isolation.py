@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
 
-from cnatar.child import Child, ChildDied
-from cnatar.document import Document
 from cnatar.errors import DocumentError
+from cnatar.system.processes import Child, ChildDied
+from cnatar.types.document import Document
 
 SECONDS = 60.0
 SECONDS_A_MEGABYTE = 10.0

@@ -9,9 +9,9 @@ from markdown_it.token import Token
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 
-from cnatar.document import MAX_CHARACTERS, Document, Kind
 from cnatar.readers.blocks import assemble
 from cnatar.readers.text import decode
+from cnatar.types.document import MAX_CHARACTERS, Document, Kind
 
 _FRONT_MATTER = re.compile(r"\A\s*(---|\+\+\+) *\n(?=(#.*\n|\n)*[\w\"'-][^\n]*[:=])(?s:.*?)\n(\1|\.\.\.) *(\n|\Z)")
 _LEADING_MARKUP = re.compile(r"^\[([ xX]|![A-Z]+)\](\s|$)")  # A task's box, or GitHub's [!NOTE].

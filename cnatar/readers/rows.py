@@ -7,9 +7,9 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from cnatar.document import Document, Failure
 from cnatar.errors import DocumentError
 from cnatar.readers import formats, streams, tables
+from cnatar.types.document import Document, Failure
 
 Row = dict[str, Any]
 

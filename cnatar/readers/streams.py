@@ -10,9 +10,9 @@ from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from cnatar.document import MAX_CHARACTERS
 from cnatar.errors import DocumentError
 from cnatar.readers.text import binary, decode
+from cnatar.types.document import MAX_CHARACTERS
 
 MAX_TEXT_BYTES = 64 << 20
 """Of a text format, a row, or the XML of a docx, once uncompressed."""

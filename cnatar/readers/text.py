@@ -2,8 +2,8 @@
 
 import logging
 
-from cnatar.document import Document
 from cnatar.errors import DocumentError
+from cnatar.types.document import Document
 
 logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
 

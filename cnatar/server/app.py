@@ -12,13 +12,13 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from cnatar import __version__
-from cnatar.document import Document, Failure
 from cnatar.errors import CnatarError, UsageError
 from cnatar.pipeline import Ranker
-from cnatar.ranking import Length, Ranking
 from cnatar.server import schema
 from cnatar.server.gate import RETRY_SECONDS, Gate, Limits, Refusal
 from cnatar.server.upload import Upload
+from cnatar.types.document import Document, Failure
+from cnatar.types.ranking import Length, Ranking
 from cnatar.writers import html
 
 _STATUS = {"too-large": 413, "unsupported-format": 415, "crashed": 500}

@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from pydantic import AliasChoices, BaseModel, Field
 
-from cnatar.ranking import Length
+from cnatar.types.ranking import Length
 
 
 class Options(BaseModel):

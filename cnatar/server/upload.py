@@ -10,10 +10,10 @@ from pydantic import ValidationError
 from starlette.datastructures import UploadFile
 from starlette.requests import Request
 
-from cnatar.document import MAX_CHARACTERS, Document, Failure
 from cnatar.readers import ReadOptions, formats, read_bytes
 from cnatar.server.gate import Refusal
 from cnatar.server.schema import Options
+from cnatar.types.document import MAX_CHARACTERS, Document, Failure
 
 MAX_DOCUMENTS = 1000
 

@@ -1,18 +1,24 @@
-"""Topics: affinity propagation on the similarities between sentences."""
+"""Stage 5: topics, by affinity propagation on the similarities between sentences."""
 
 from collections.abc import Callable
 
 import numpy as np
 
-from cnatar.analysis import Analysis
-from cnatar.arrays import Floats, Ints, best_first, membership, unit
-from cnatar.quiet import quietly
+from cnatar.system.quiet import quietly
+from cnatar.types.analysis import Analysis
+from cnatar.types.arrays import Floats, Ints, best_first, membership, unit
 
 MOST_CLUSTERED = 400  # Sentences. The rest of a longer document join the nearest exemplar.
 DAMPINGS = (0.5, 0.7, 0.9)
 ITERATIONS = 200
 
 Similarity = Callable[[Ints, Ints], Floats]
+
+
+def cluster(analysis: Analysis) -> Analysis:
+    if not analysis.settings.topics:
+        return analysis.adding(topics=np.zeros(len(analysis.sentences), np.int64))
+    return analysis.adding(topics=topics(similarity_of(analysis), analysis.scores, np.flatnonzero(~analysis.repeats)))
 
 
 def topics(similarity: Similarity, scores: Floats, candidates: Ints) -> Ints:

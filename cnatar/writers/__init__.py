@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from cnatar.document import Failure
 from cnatar.errors import UsageError
-from cnatar.ranking import Length, Order, Ranking
+from cnatar.types.document import Failure
+from cnatar.types.ranking import Length, Order, Ranking
 from cnatar.writers import lines, records
 
 SUFFIXES = {"text": ".txt", "table": ".table", "json": ".json", "jsonl": ".jsonl", "tsv": ".tsv", "html": ".html"}

@@ -14,7 +14,7 @@ from urllib.parse import quote
 
 import jinja2
 
-from cnatar.ranking import RankedSentence, Ranking, count_for
+from cnatar.types.ranking import RankedSentence, Ranking, count_for
 
 _FIRST_LAYER_PERCENT, _FIRST_LAYER_LEAST, _FIRST_LAYER_MOST = 20, 3, 25
 _TOPIC_WORDS = 3

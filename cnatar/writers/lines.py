@@ -1,6 +1,6 @@
 """A line for each sentence. In a merged ranking, the id on a line is that of the sentence's source."""
 
-from cnatar.ranking import Ranking
+from cnatar.types.ranking import Ranking
 from cnatar.writers.escapes import cell, visible
 
 TSV_HEADER = "id\trank\tindex\tscore\ttopic\tstart\tend\ttext\n"

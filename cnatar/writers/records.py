@@ -4,8 +4,8 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from cnatar.document import Document, Failure
-from cnatar.ranking import Ranking
+from cnatar.types.document import Document, Failure
+from cnatar.types.ranking import Ranking
 from cnatar.writers.escapes import CONTROL
 
 

@@ -7,7 +7,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from cnatar.ranking import RankedSentence, Ranking
+from cnatar.types.ranking import RankedSentence, Ranking
 from cnatar.writers.escapes import visible
 
 _FILE_WIDTH, _WIDEST = 100, 120

@@ -19,7 +19,7 @@ def rank(cli):
     def call(name, *options, **streams):
         by_line = ["--sentence-per-line"] if "mode" in EXPECTED.get(name, {}) else []
         path = name if name == "-" else FOLDER / name
-        result = cli("rank", path, "--preset", "fast", "--format", "jsonl", *by_line, *options, **streams)
+        result = cli("rank", path, "--format", "jsonl", *by_line, *options, **streams)
         return result, json.loads(result.out)
 
     return call
@@ -67,7 +67,7 @@ def test_summaries(rank, name, summary):
 @pytest.mark.parametrize("name", ["empty.txt", "punctuation-only.txt"])
 def test_no_text(cli, rank, name):
     message = f"cnatar: {FOLDER / name}: the document has no text\n"
-    assert cli("rank", FOLDER / name, "--preset", "fast") == (1, "", message)
+    assert cli("rank", FOLDER / name) == (1, "", message)
     result, record = rank(name)
     assert (result.status, result.err, record["code"], record["sentences"]) == (1, message, "empty", [])
 

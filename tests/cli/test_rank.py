@@ -11,13 +11,13 @@ from cnatar.cli import io_options
 from cnatar.readers import formats
 from cnatar.writers import SUFFIXES
 
-COMMAND = [sys.executable, "-m", "cnatar", "rank", "--preset", "fast"]
+COMMAND = [sys.executable, "-m", "cnatar", "rank"]
 pytestmark = pytest.mark.usefixtures("files")
 
 
 @pytest.fixture
 def rank(cli):
-    return partial(cli, "rank", "--preset", "fast")
+    return partial(cli, "rank")
 
 
 def records(result):
@@ -28,15 +28,15 @@ def test_the_options_offer_every_format():
     assert (formats.NAMES, tuple(SUFFIXES)) == (io_options.INPUT_FORMATS, io_options.OUTPUT_FORMATS)
 
 
-def test_it_prints_the_librarys_ranking(rank, fast, article):
-    ranking = fast.rank(article)
+def test_it_prints_the_librarys_ranking(rank, standard, article):
+    ranking = standard.rank(article)
     assert rank(article) == (0, f"{ranking}\n", "")
     assert records(rank(article, "--format", "jsonl")) == [ranking.to_dict()]
     assert rank(article, "--words", 60).out == f"{ranking.within(60)}\n"
 
 
 def test_summarize_keeps_three_in_document_order(cli, rank):
-    summarize = partial(cli, "summarize", "--preset", "fast", "a.txt")
+    summarize = partial(cli, "summarize", "a.txt")
     assert summarize() == rank("a.txt", "-n", 3, "--order", "document")
     assert summarize("--percent", 100, "--order", "rank") == rank("a.txt")
 
@@ -70,10 +70,10 @@ def test_a_row_keeps_its_text_fields_and_sentences(rank):
     assert {sentence["text"] for sentence in third["sentences"]} == {"One. Two.", "Three"}
 
 
-def test_query_reaches_the_ranker(rank, fast, files):
+def test_query_reaches_the_ranker(rank, standard, files):
     query = "How much are the tickets?"
     assert records(rank("a.txt", "--query", query, "--format", "jsonl")) == [
-        fast.rank(files.joinpath("a.txt").relative_to(files), query=query).to_dict()
+        standard.rank(files.joinpath("a.txt").relative_to(files), query=query).to_dict()
     ]
     assert rank("a.txt", "--query", query, "--format", "tsv").out != rank("a.txt", "--format", "tsv").out
 

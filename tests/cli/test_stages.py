@@ -13,7 +13,7 @@ STAGES = ("parse", "embed", "network", "score", "cluster", "select")
 @pytest.fixture
 def pipe(cli):
     def call(until="select", **options):
-        result = cli("parse", "--preset", "fast", *options.pop("parse").split())
+        result = cli("parse", *options.pop("parse").split())
         for stage in STAGES[1 : STAGES.index(until) + 1]:
             result = cli(stage, *options.get(stage, "").split(), input=result.out)
         return result
@@ -34,14 +34,14 @@ def pipe(cli):
     ],
 )
 def test_the_pipe_prints_what_rank_prints(cli, pipe, options):
-    assert pipe(**options) == cli("rank", "--preset", "fast", *" ".join(options.values()).split())
+    assert pipe(**options) == cli("rank", *" ".join(options.values()).split())
 
 
 def test_in_a_real_pipe_each_failure_is_told_once(cli):
     command = shlex.join([sys.executable, "-m", "cnatar"])
-    line = " | ".join(f"{command} {stage}" for stage in ("parse --preset fast rows.jsonl a.txt", *STAGES[1:]))
+    line = " | ".join(f"{command} {stage}" for stage in ("parse rows.jsonl a.txt", *STAGES[1:]))
     result = subprocess.run(line, shell=True, capture_output=True, text=True)
-    assert (result.returncode, result.stdout, result.stderr) == cli("rank", "--preset", "fast", "rows.jsonl", "a.txt")
+    assert (result.returncode, result.stdout, result.stderr) == cli("rank", "rows.jsonl", "a.txt")
 
 
 def test_a_skipped_stage_is_named(cli, pipe):
@@ -59,7 +59,7 @@ def test_what_is_no_stage_file_is_one_line(cli, given):
 def test_a_line_cut_short_costs_one_document(cli, pipe):
     first, second = pipe("cluster", parse="a.txt b.txt").out.splitlines()
     result = cli("select", input=f"{first[:500]}\n{second}\n")
-    assert (result.status, result.out) == (1, cli("rank", "--preset", "fast", "-H", "b.txt").out)
+    assert (result.status, result.out) == (1, cli("rank", "-H", "b.txt").out)
 
 
 def test_graphml_is_one_documents_network(pipe):

@@ -5,7 +5,7 @@ import pytest
 
 @pytest.fixture
 def rank(cli):
-    return partial(cli, "rank", "--preset", "fast")
+    return partial(cli, "rank")
 
 
 @pytest.fixture

@@ -8,8 +8,8 @@ from pathlib import Path, PurePosixPath
 
 import pytest
 
-from cnatar.corpus import resume
-from cnatar.corpus.names import output_name
+from cnatar.corpus.output_dir import resume
+from cnatar.corpus.output_dir.names import output_name
 
 
 def outputs(folder="out"):

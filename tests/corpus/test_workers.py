@@ -11,9 +11,10 @@ from pathlib import Path
 import psutil
 import pytest
 
-from cnatar import Document, Settings, machine
+from cnatar import Document, Settings
 from cnatar.corpus import workers
 from cnatar.settings import Runtime
+from cnatar.system import machine
 
 ROWS = "".join(json.dumps({"text": f"Ferry {n} is back. It was {n} days late."}) + "\n" for n in range(12)) + "{\n"
 FATAL = """
@@ -42,7 +43,7 @@ def test_a_long_run_moves_to_workers_and_prints_the_same(rank, monkeypatch):
 
 @pytest.mark.parametrize(
     ("preset", "cores", "gigabytes", "expected"),
-    [("standard", 2, 64, 1), ("standard", 16, 64, 4), ("standard", 16, 3, 1), ("fast", 2, 8, 2), ("fast", 64, 3, 4)],
+    [("large", 2, 64, 1), ("large", 16, 64, 4), ("large", 16, 3, 1), ("standard", 2, 8, 2), ("standard", 64, 3, 4)],
 )
 def test_the_default_suits_the_cores_and_the_memory(preset, cores, gigabytes, expected):
     assert workers.Job(Settings.of(preset), Runtime()).workers_for(cores, gigabytes << 30) == expected
@@ -80,7 +81,7 @@ def test_ray_keeps_to_loopback_and_writes_what_a_plain_run_writes(rank, write):
     if subprocess.call(["env", *loopback_only, "true"], stderr=subprocess.DEVNULL):
         pytest.skip("needs a network namespace")
     write("r.jsonl", text=ROWS)
-    command = [sys.executable, "-m", "cnatar", "rank", "r.jsonl", "--preset", "fast", "--output-dir", "ray", "--ray"]
+    command = [sys.executable, "-m", "cnatar", "rank", "r.jsonl", "--output-dir", "ray", "--ray"]
     driver = psutil.Popen([*loopback_only, *command], stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
     programs, addresses = set(), set()
     while driver.poll() is None:

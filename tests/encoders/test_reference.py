@@ -11,8 +11,8 @@ import cnatar
 from cnatar import encoders, languages, store
 from cnatar.encoders.checkpoint import Checkpoint
 from cnatar.encoders.encoder import Encoder
-from cnatar.encoders.gpu import TorchBackend
-from cnatar.encoders.packed import PackedEncoder
+from cnatar.encoders.torch_backend import TorchBackend
+from cnatar.encoders.transformer import PackedEncoder
 from cnatar.settings import Runtime
 
 ENGLISH = languages.row("en")
@@ -124,6 +124,6 @@ def test_tuned_scores_follow_float32(article):
     ranker = cnatar.Ranker.load("published")
     parsed = ranker.parse(cnatar.Document("", article.read_text()))
     tuned = ranker.embed(parsed)
-    (exact,) = cnatar.stages.embed.word_vectors([parsed], in_torch(store.hub_folder(BERT)))
+    (exact,) = cnatar.stages.embed.vectors.word_vectors([parsed], in_torch(store.hub_folder(BERT)))
     scores = [ranker.score(ranker.network(a)).scores for a in (tuned, tuned.adding(word_vectors=exact))]
     assert spearmanr(*scores).statistic >= 0.98

@@ -26,7 +26,7 @@ def evaluate(cli):
 
     def evaluate(dataset, *arguments, systems=(), status=0):
         arguments += tuple(f"--system={system}" for system in systems)
-        result = cli("evaluate", "--dataset", dataset, "--preset", "fast", "--format", "json", *arguments)
+        result = cli("evaluate", "--dataset", dataset, "--format", "json", *arguments)
         assert (result.status, result.err) == (status, "")
         report = json.loads(result.out)
         return report | {"scores": {(row["system"], row["measure"]): row["value"] for row in report["results"]}}

@@ -35,12 +35,12 @@ def test_a_report_worked_out_by_hand(evaluate, save, tmp_path):
 
 
 def test_the_sample_runs_the_papers_protocol_and_says_what_it_is(cli, tmp_path):
-    result = cli("evaluate", "--dataset", "sample", "--preset", "fast", "--plot", tmp_path / "plot.svg")
+    result = cli("evaluate", "--dataset", "sample", "--plot", tmp_path / "plot.svg")
     assert (result.status, result.err) == (0, "")
     assert "model-written and model-labelled" in result.out
     lengths = [line.split()[0] for line in result.out.splitlines() if "ROUGE-1" in line]
     assert lengths == ["5%", *(f"{percent}%" for percent in range(10, 100, 10))]
-    assert [line.split()[0] for line in result.out.splitlines()[4:8]] == ["lead", "fast", "judges", "combined"]
+    assert [line.split()[0] for line in result.out.splitlines()[4:8]] == ["lead", "standard", "judges", "combined"]
     assert ElementTree.parse(tmp_path / "plot.svg").getroot().tag.endswith("svg")
 
 
@@ -83,8 +83,8 @@ def test_an_interrupted_run_resumes_and_no_document_is_encoded_twice(evaluate, c
         return embed(self, analysis, *rest)
 
     monkeypatch.setattr(Ranker, "embed", counted)
-    assert cli("evaluate", "--dataset", save(*records), "--preset", "fast").status == 130
-    evaluate(save(*records), systems=["fast", "pacsum", "ssr", "V-BERT", "V-WMD"])
+    assert cli("evaluate", "--dataset", save(*records)).status == 130
+    evaluate(save(*records), systems=["standard", "pacsum", "ssr", "V-BERT", "V-WMD"])
     monkeypatch.setattr("cnatar.toolkit.Toolkit.parser", None)
     evaluate(save(*records), "--beta", 0.9, "--delta", 0.8, "--words", 5)
     assert calls == ["barn", "snowy", "snowy", "tawny"]
@@ -113,12 +113,12 @@ def test_a_set_can_be_exported_to_a_pipe(cli, save):
 
 def test_predictions_come_as_our_records_as_indices_or_as_text(evaluate, cli, save, tmp_path):
     cli("evaluate", "--dataset", save(FERRY, OWLS), "--export", exported := tmp_path / "export.jsonl")
-    cli("rank", exported, "--preset", "fast", "--order", "document", "--format", "jsonl", "-o", tmp_path / "ours")
+    cli("rank", exported, "--order", "document", "--format", "jsonl", "-o", tmp_path / "ours")
     save({"id": "owls", "ranking": [0, 1]}, {"id": "ferry", "ranking": [0]}, name="indices")
     save(*({"id": row["id"], "summary": row["references"][0]} for row in read_lines(exported)), name="text")
     predictions = [f"--predictions={name}={tmp_path / name}" for name in ("ours", "indices", "text")]
-    scores = evaluate(exported, "-n", 1, *predictions, systems=["lead", "fast"])["scores"]
-    assert scores["ours", "rouge1"] == scores["fast", "rouge1"]
+    scores = evaluate(exported, "-n", 1, *predictions, systems=["lead", "standard"])["scores"]
+    assert scores["ours", "rouge1"] == scores["standard", "rouge1"]
     assert scores["indices", "rouge1"] == scores["lead", "rouge1"] < scores["text", "rouge1"] == 100
     assert evaluate(exported, "--limit", 1, *predictions)["documents"] == 1
 
@@ -159,6 +159,6 @@ def test_wrong_predictions_are_an_error(cli, save, records, message):
 )
 def test_wrong_usage_is_one_line(cli, save, monkeypatch, arguments, message):
     monkeypatch.chdir(save(OWLS).parent)
-    result = cli("evaluate", "--dataset", "set.jsonl", "--preset", "fast", *arguments)
+    result = cli("evaluate", "--dataset", "set.jsonl", *arguments)
     assert (result.status, result.out, result.err.count("\n")) == (2, "", 1)
     assert message in result.err

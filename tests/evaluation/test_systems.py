@@ -9,8 +9,8 @@ from cnatar.evaluation.datasets.jsonl import located
 from cnatar.evaluation.examples import Example, cut
 from cnatar.evaluation.peers import directed_centrality, nearest_to_centroids
 from cnatar.evaluation.systems import NAMES, PAPER_ABLATIONS, Systems
-from cnatar.ranking import Length
 from cnatar.settings import PRESETS
+from cnatar.types.ranking import Length
 
 JUDGED = {
     "sentences": ["red fox", "blue whale", "green frog", "grey owl"],
@@ -33,7 +33,7 @@ def test_judges_worked_out_by_hand(evaluate, save):
 
 
 def test_every_system_runs_under_a_budget_of_words(evaluate):
-    systems = [name for name in NAMES if name not in ("standard", "published")]
+    systems = [name for name in NAMES if name not in ("large", "published")]
     scores = evaluate("sample", "--limit", 1, "--words", 60, systems=systems)["scores"]
     words = {system: value for (system, measure), value in scores.items() if measure == "words"}
     assert words.keys() == {*systems, "judge-1", "judge-2", "judge-3"} - {"each-judge"}
@@ -46,7 +46,7 @@ def test_every_system_takes_a_document_of_one_sentence_or_of_stop_words(evaluate
         {"text": "Ferries sail.", "references": "Ferries sail."},
         {"text": "It is. So it is.", "references": "It is. So it is."},
     )
-    systems = ["fast", "cnr", "random", "oracle", "textrank", "lexrank", "pacsum", "bes", "ssr"]
+    systems = ["standard", "cnr", "random", "oracle", "textrank", "lexrank", "pacsum", "bes", "ssr"]
     scores = evaluate(dataset, systems=systems)["scores"]
     assert [scores[system, "rouge1"] for system in systems] == [100] * len(systems)
 

@@ -94,7 +94,7 @@ def test_heads_that_change_go_and_chapter_headings_stay(blocks):
 
 def test_sentences_have_pages_and_blank_pages_are_reported(cli):
     data = pdf(column(72, 300, ["The ferry is back."]), [], [], column(72, 300, ["Tickets cost more."]))
-    result = cli("rank", "--preset", "fast", "--format", "jsonl", "--order", "document", input=data)
+    result = cli("rank", "--format", "jsonl", "--order", "document", input=data)
     assert (result.status, [sentence["page"] for sentence in json.loads(result.out)["sentences"]]) == (0, [1, 4])
     assert "no text on pages 2-3 of 4" in result.err
 
@@ -109,7 +109,7 @@ def test_sentences_have_pages_and_blank_pages_are_reported(cli):
     ids=["scanned", "encrypted", "truncated"],
 )
 def test_a_pdf_that_cannot_be_read(cli, data, code, cause):
-    result = cli("rank", "--preset", "fast", "--format", "jsonl", input=data)
+    result = cli("rank", "--format", "jsonl", input=data)
     assert (result.status, json.loads(result.out)["code"], result.err.count("\n")) == (1, code, 1)
     assert cause in result.err
 

@@ -3,8 +3,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cnatar.arrays import unit
-from cnatar.stages import neighbours, network
+from cnatar.stages.network import edges as network
+from cnatar.stages.network import neighbours
+from cnatar.types.arrays import unit
 
 
 def edges(matrix):

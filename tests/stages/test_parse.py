@@ -5,8 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cnatar import Document
-from cnatar.stages import embed, layout
-from cnatar.stages.segment import split
+from cnatar.stages.embed import vectors
+from cnatar.stages.parse import blocks
+from cnatar.stages.parse.sentences import split
 
 
 @pytest.mark.parametrize(
@@ -54,7 +55,7 @@ def test_sentence_boundaries(marked):
 )
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_blocks_of_plain_text(text, expected, newline):
-    assert [block.kind for block in layout.blocks(text.replace("\n", newline))] == expected.split()
+    assert [block.kind for block in blocks.text_blocks(text.replace("\n", newline))] == expected.split()
 
 
 @given(st.lists(st.sampled_from([*"ab .!?\"'()\n\n。", "The", "Dr.", "word", "12", "…", "\t", "\r\n"]), max_size=60))
@@ -76,23 +77,23 @@ def test_no_word_is_lost_or_repeated(pieces):
         ("Nothing was said. They left early.", "They left early."),
     ],
 )
-def test_the_encoder_reads_sure_pronouns_as_their_antecedents(fast, text, read):
-    analysis = fast.but(coref=True).parse(Document("", text))
-    texts, starts, ends = embed.resolved(analysis)
+def test_the_encoder_reads_sure_pronouns_as_their_antecedents(standard, text, read):
+    analysis = standard.but(coref=True).parse(Document("", text))
+    texts, starts, ends = vectors.resolved(analysis)
     assert texts[-1] == read
     words = [texts[s][a:b].lower() for s, a, b in zip(analysis.nodes.sentence, starts, ends, strict=True)]
     assert all(word.isalpha() and word in text.lower() for word in words)
     assert analysis.sentences[-1].text == text.split(". ")[-1]
-    assert embed.resolved(fast.parse(Document("", text)))[0] == split(text)
+    assert vectors.resolved(standard.parse(Document("", text)))[0] == split(text)
 
 
-def test_a_sentence_that_recurs_is_encoded_once(fast):
+def test_a_sentence_that_recurs_is_encoded_once(standard):
     class Counting:
         def words(self, texts, *spans):
             seen.extend(texts)
-            return fast.toolkit("en").word_encoder().words(texts, *spans)
+            return standard.toolkit("en").word_encoder().words(texts, *spans)
 
     seen = []
-    (vectors,) = embed.word_vectors([fast.parse(Document("", "Rain fell. Crops grew. Rain fell."))], Counting())
+    (found,) = vectors.word_vectors([standard.parse(Document("", "Rain fell. Crops grew. Rain fell."))], Counting())
     assert seen == ["Rain fell.", "Crops grew."]
-    assert (vectors[:2] == vectors[4:]).all()
+    assert (found[:2] == found[4:]).all()

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse
 
-from cnatar.stages.score import directed, location_weights, pagerank, sentence_scores
+from cnatar.stages.score.pagerank import directed, location_weights, pagerank, sentence_scores
 
 
 @pytest.mark.parametrize(

@@ -5,9 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cnatar.arrays import unit
-from cnatar.stages import cluster, knapsack
-from cnatar.stages.quotas import Quotas, RoundRobin
+from cnatar.stages import cluster
+from cnatar.stages.select import knapsack
+from cnatar.stages.select.quotas import Quotas, RoundRobin
+from cnatar.types.arrays import unit
 
 seeds = st.integers(0, 2**32 - 1)
 

@@ -40,11 +40,11 @@ def tab(browser):
 
 
 @pytest.fixture
-def serve(fast):
+def serve(standard):
     """Starts a server in this process, and returns its address."""
     running = []
 
-    def start(ranker=fast, **limits):
+    def start(ranker=standard, **limits):
         listener = socket.create_server(("127.0.0.1", 0))
         server = uvicorn.Server(uvicorn.Config(create_app(ranker, Limits(**limits)), log_config=None, lifespan="off"))
         running.append((server, threading.Thread(target=server.run, args=([listener],), daemon=True)))

@@ -9,8 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from playwright.sync_api import expect
 
-from cnatar.document import Document
-from cnatar.ranking import RankedSentence, Ranking
+from cnatar.types.document import Document
+from cnatar.types.ranking import RankedSentence, Ranking
 from cnatar.writers import html
 
 RANKS = [1, 5, 6, 2, 7, 8, 3, 4]
@@ -45,8 +45,8 @@ def visible(page):
     )
 
 
-def test_the_slider_goes_from_the_top_sentence_to_the_whole_text(show, fast, article):
-    ranking = fast.rank(article)
+def test_the_slider_goes_from_the_top_sentence_to_the_whole_text(show, standard, article):
+    ranking = standard.rank(article)
     page = show(html.page(ranking))
     for count in (1, 4, len(ranking)):
         page.locator("#slider").fill(str(count))
@@ -102,9 +102,9 @@ def test_a_heading_stays_over_what_is_shown_of_its_section(show):
     assert (page.title(), visible(page)) == ("Sentence 0.", [0, 3, 4])
 
 
-def test_list_items_keep_their_numbers(fast):
+def test_list_items_keep_their_numbers(standard):
     page = html.page(
-        fast.rank("Bring these.\n\n9. A ticket for the ferry.\n10. A coat.\n\nAnd these.\n\n- Boots.\n- A map.")
+        standard.rank("Bring these.\n\n9. A ticket for the ferry.\n10. A coat.\n\nAnd these.\n\n- Boots.\n- A map.")
     )
     assert [item["data-marker"] for item in BeautifulSoup(page, "html.parser").select(".item")] == [
         "9.",

@@ -14,8 +14,8 @@ import pytest
 from fastapi.openapi.models import OpenAPI
 from fpdf import FPDF
 
-from cnatar.document import Document
 from cnatar.server import schema
+from cnatar.types.document import Document
 
 TEXT = "The ferry resumed service on Monday. Fares on the ferry rose by a tenth. Café owners were glad."
 
@@ -50,13 +50,13 @@ def begin_upload(client, length=1000):
         {"content": json.dumps({"text": TEXT}), "headers": {"Content-Type": "application/x-www-form-urlencoded"}},
     ],
 )
-def test_every_way_to_send_a_text_gives_the_librarys_record(client, fast, request_):
-    assert client.post("/rank", **request_).json() == fast.rank(Document("-", TEXT)).to_dict()
+def test_every_way_to_send_a_text_gives_the_librarys_record(client, standard, request_):
+    assert client.post("/rank", **request_).json() == standard.rank(Document("-", TEXT)).to_dict()
 
 
-def test_options_go_in_the_body_or_the_address(client, fast, article):
+def test_options_go_in_the_body_or_the_address(client, standard, article):
     text, query = article.read_text(), "What will happen to the seals?"
-    expected = fast.rank(Document("7", text), query=query).within(60, order="document").to_dict()
+    expected = standard.rank(Document("7", text), query=query).within(60, order="document").to_dict()
     options = {"id": 7, "query": query, "words": 60, "order": "document"}
     assert client.post("/rank", json={"text": text, **options}).json() == expected
     assert client.post("/rank", params=options, content=text).json() == expected
@@ -133,14 +133,14 @@ def test_a_body_past_the_limit_gets_413_even_in_chunks(serve):
         assert client.post("/rank", content=iter([TEXT.encode(), b"."])).json()["code"] == "too-large"
 
 
-def test_a_full_queue_gets_503_and_drains(serve, fast):
+def test_a_full_queue_gets_503_and_drains(serve, standard):
     entered, release = threading.Event(), threading.Event()
 
     class Held:
         def but(self, **changes):
             entered.set()
             release.wait(60)
-            return fast
+            return standard
 
     with connect(serve(Held(), queue=1)) as client, ThreadPoolExecutor() as pool:
         first = pool.submit(client.post, "/rank", content=TEXT)
@@ -184,7 +184,7 @@ def test_the_openapi_description_is_valid_and_its_example_works(client):
 
 def test_a_port_in_use_is_one_line(cli):
     with socket.create_server(("127.0.0.1", 0)) as taken:
-        result = cli("serve", "--preset", "fast", "--port", taken.getsockname()[1])
+        result = cli("serve", "--port", taken.getsockname()[1])
     assert result.status == 3
     assert re.fullmatch(r"cnatar: cannot listen on 127.0.0.1 port \d+: .* give another --port or --host\n", result.err)
 
@@ -196,7 +196,7 @@ def test_the_command_listens_on_loopback_until_interrupted():
         "cnatar",
         "serve",
         "--preset",
-        "fast",
+        "standard",
         "--port",
         "0",
         "--allow-host",

@@ -11,7 +11,7 @@ from cnatar.errors import SetupError, UsageError
 from cnatar.evaluation.datasets import cnndm, duc, jsonl, nyt, summbank
 from cnatar.evaluation.examples import PERCENTAGES, Example
 from cnatar.evaluation.report import Skipped
-from cnatar.ranking import Length
+from cnatar.types.ranking import Length
 
 _FOUR_SENTENCES = (Length(sentences=4),)
 _PERCENTAGES = tuple(Length(percent=percent) for percent in PERCENTAGES)

@@ -6,12 +6,12 @@ import re
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
-from cnatar.document import Document
 from cnatar.errors import DocumentError, SetupError
 from cnatar.evaluation.datasets.tree import File, walk
 from cnatar.evaluation.examples import Example
 from cnatar.evaluation.report import Skipped
 from cnatar.readers import formats, rows, streams
+from cnatar.types.document import Document
 
 _COLUMNS = ("id", "article", "highlights")
 

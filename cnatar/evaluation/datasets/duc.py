@@ -6,11 +6,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from cnatar.document import Document
 from cnatar.errors import DocumentError
 from cnatar.evaluation.datasets.tree import walk
 from cnatar.evaluation.examples import Example
 from cnatar.evaluation.report import Skipped
+from cnatar.types.document import Document
 
 _DOCUMENT_PATH = re.compile(r"(?i)(^|/)((ap|wsj|sjmn|la|fbis|ft)\d+-\d+|docs/d\d+[a-z]*/[^./][^/]*)(\.gz)?$")
 _TAG = re.compile(r"</?[A-Za-z][^<>]*>")

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from cnatar.document import Document
 from cnatar.errors import DocumentError
 from cnatar.evaluation.examples import Example
 from cnatar.evaluation.report import Skipped
 from cnatar.readers import rows, streams
+from cnatar.types.document import Document
 
 _FIELDS = ("id", "text", "sentences", "references", "judges")
 _FARTHEST = 2000  # Characters between one sentence and the next. Any further, and it is another occurrence.

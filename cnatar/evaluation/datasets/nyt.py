@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
-from cnatar.document import Document
 from cnatar.errors import DocumentError
 from cnatar.evaluation.datasets.tree import walk
 from cnatar.evaluation.examples import Example
 from cnatar.evaluation.report import Skipped
+from cnatar.types.document import Document
 
 LEAST_WORDS = 50
 

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
-from cnatar.document import Document
 from cnatar.errors import DocumentError
 from cnatar.evaluation.datasets.tree import walk
 from cnatar.evaluation.examples import PERCENTAGES, Example
 from cnatar.evaluation.report import Skipped
-from cnatar.ranking import count_for
+from cnatar.types.document import Document
+from cnatar.types.ranking import count_for
 
 # Each judge's utility, as written, for each SNO. A judge is (QID, N), since a document can be in several clusters.
 _Judgements = dict[tuple[str, str], dict[str, str]]

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 import pypdfium2 as pdfium
 
-from cnatar.document import MAX_CHARACTERS, Document
 from cnatar.errors import DocumentError
 from cnatar.readers.blocks import lay_out
 from cnatar.readers.pdf.columns import reading_order
@@ -12,6 +11,7 @@ from cnatar.readers.pdf.glyphs import body_size, fragments
 from cnatar.readers.pdf.margins import without_running_heads
 from cnatar.readers.pdf.paragraphs import paragraphs
 from cnatar.readers.pdf.wording import Joiner
+from cnatar.types.document import MAX_CHARACTERS, Document
 
 
 def read(data: bytes, name: str) -> Document:

@@ -5,8 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
-from cnatar.document import Kind
 from cnatar.readers.pdf.glyphs import Line
+from cnatar.types.document import Kind
 
 _ENDED = re.compile(r"[.?!:。][\"”’')\]]*\d{0,2}$")
 _BULLET = re.compile(r"[•◦▪▫■□●○‣⁃∙·►]")

@@ -1,0 +1,1 @@
+"""`--output-dir`: a file for each input, and resuming."""

@@ -1,0 +1,142 @@
+"""Ranking on Ray Data. The driver reads and writes, so the nodes need no shared file system."""
+
+import logging
+import os
+import pickle
+import secrets
+import warnings
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from importlib.util import find_spec
+from typing import Any
+
+from cnatar.corpus.workers import Job, Worker, size
+from cnatar.errors import CnatarError, SetupError
+from cnatar.system import concurrency, machine
+from cnatar.types.document import Document, Failure
+from cnatar.types.ranking import Ranking
+
+ROUND = 100_000_000
+"""Characters sent to the cluster at once. This bounds the driver's memory; each round starts its actors afresh."""
+_OVERHEAD = 2_000  # What a document weighs in a round besides its text.
+_BLOCK = {"cpu": 30_000, "cuda": 1_000_000}  # An actor's task: what is lost when one dies.
+
+
+class Cluster(AbstractContextManager["Cluster"]):
+    """An engine, which starts or joins Ray once there is something to rank."""
+
+    def __init__(self, job: Job, address: str | None, workers: int | None) -> None:
+        if not find_spec("ray"):
+            raise SetupError("--ray needs Ray; run `pip install 'ray[data]'`")
+        self._job, self._address, self._workers = job, address, workers
+        self._ray: Any = None
+
+    def __exit__(self, *_: object) -> None:
+        if self._ray:
+            self._ray.shutdown()
+
+    def __call__(self, documents: Iterator[Document | Failure]) -> Iterator[Ranking | Failure]:
+        for batch in concurrency.batches(documents, _weight, ROUND):
+            results = self._rank([document for document in batch if isinstance(document, Document)])
+            for document in batch:
+                yield document if isinstance(document, Failure) else next(results)
+
+    def _rank(self, documents: list[Document]) -> Iterator[Ranking | Failure]:
+        ray = self._ray = self._ray or _connect(self._address)
+        resources = ray.cluster_resources()
+        gpus = 0 if self._job.runtime.device == "cpu" else int(resources.get("GPU", 0))
+        cpus = max(1, int(resources.get("CPU", 1)))
+        workers = self._workers or gpus or self._job.workers_for(cpus, resources.get("memory", 0))
+        smallest = min(int(node["Resources"].get("CPU", 0)) or cpus for node in ray.nodes() if node["Alive"])
+        threads = self._job.runtime.threads or max(1, min(cpus // workers, smallest))
+        blocks = list(concurrency.batches(documents, _weight, _BLOCK["cuda" if gpus else "cpu"]))
+        rows = [{"place": place, "block": pickle.dumps(block)} for place, block in enumerate(blocks)]
+        dataset = ray.data.from_items(rows, override_num_blocks=len(rows)).map_batches(
+            _Actor,
+            fn_constructor_args=[self._job.on(threads)],
+            batch_size=1,
+            # A pool that may start with one actor does not wait for a busy cluster to free them all.
+            compute=ray.data.ActorPoolStrategy(min_size=1, initial_size=min(workers, len(rows)), max_size=workers),
+            num_cpus=threads,
+            num_gpus=min(gpus, 1),
+        )
+        early: dict[int, bytes] = {}
+        arrivals = iter(dataset.iter_batches(batch_size=None, batch_format="pyarrow", prefetch_batches=0))
+        for place in range(len(rows)):
+            try:
+                while place not in early:
+                    early.update((row["place"], row["block"]) for row in next(arrivals).to_pylist())
+            except ray.exceptions.RayError as error:
+                raise SetupError(f"Ray failed: {str(error).strip().splitlines()[-1]}") from error
+            if isinstance(results := pickle.loads(early.pop(place)), Exception):
+                raise results
+            yield from results
+
+
+class _Actor:
+    """Ranks through a `Worker`, since Ray would retry for ever a document that kills its actor."""
+
+    def __init__(self, job: Job) -> None:
+        self._worker = Worker(job)
+
+    def __call__(self, batch: dict[str, Any]) -> dict[str, Any]:
+        return {"place": batch["place"], "block": [pickle.dumps(self._rank(block)) for block in batch["block"]]}
+
+    def _rank(self, block: bytes) -> list[Ranking | Failure] | Exception:
+        try:
+            return self._worker.rank(pickle.loads(block))
+        except (CnatarError, OSError) as error:
+            return error
+
+
+def _weight(document: Document | Failure) -> int:
+    return size(document) + _OVERHEAD
+
+
+def keep_to_loopback() -> None:
+    """For a process that will start a Ray of its own. Call it before Ray is imported."""
+    # Ray otherwise swaps loopback for the machine's network address.
+    os.environ.update(RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER="0", RAY_USAGE_STATS_ENABLED="0")
+    os.environ.setdefault("RAY_worker_niceness", "0")  # Its default of 15 starves the run on a busy machine.
+    from ray._private import services
+
+    # With the dashboard and usage reports both off, Ray still starts their process, which asks the metadata
+    # addresses of three clouds where it is running. No option prevents that.
+    services.start_api_server = lambda *_, **__: ("", None)
+
+
+def _connect(address: str | None) -> Any:
+    os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
+    os.environ.setdefault("RAY_BACKEND_LOG_LEVEL", "fatal")  # Its core logs an "error" for every actor of Ray Data.
+    warnings.filterwarnings("ignore", module=r"(ray|urllib3)\b")
+    local: dict[str, Any] = {}
+    if not address:
+        # Without a token, any user of this machine could run code in it.
+        os.environ.update(RAY_AUTH_MODE="token", RAY_AUTH_TOKEN=secrets.token_hex(32))
+        keep_to_loopback()
+        local = {"include_dashboard": False, "num_cpus": machine.cores(), "_node_ip_address": "127.0.0.1"}
+    import ray
+    import ray.data
+
+    try:
+        with _muted():
+            ray.init(address or "local", log_to_driver=False, logging_level=logging.CRITICAL, **local)
+    except (ConnectionError, RuntimeError, ValueError, ray.exceptions.RayError) as error:
+        raise SetupError(f"cannot {f'reach Ray at {address}' if address else 'start Ray'}: {error}") from error
+    logging.getLogger("ray.data").setLevel(logging.CRITICAL)
+    context = ray.data.DataContext.get_current()
+    context.enable_progress_bars = context.print_on_execution_start = False
+    return ray
+
+
+@contextmanager
+def _muted() -> Iterator[None]:
+    """Ray's core announces itself on standard error, whatever its log level."""
+    saved = os.dup(2)
+    with open(os.devnull, "wb") as nowhere:
+        os.dup2(nowhere.fileno(), 2)
+    try:
+        yield
+    finally:
+        os.dup2(saved, 2)
+        os.close(saved)

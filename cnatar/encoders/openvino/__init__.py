@@ -1,0 +1,1 @@
+"""The encoders on a CPU, converted for OpenVINO."""

@@ -1,0 +1,88 @@
+"""8-bit matrix products that survive BERT's few huge activations.
+
+Each input channel is centred and evened out, with the weights taking up the difference (as in SmoothQuant, Xiao et al.
+2023). That is enough for every product but the feed-forward output, whose inputs vary a hundredfold from one word
+piece to the next: there each piece gets its own scale at run time. The layers are written in the pattern that OpenVINO
+lowers to integer products.
+"""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from cnatar.encoders.transformer import PackedEncoder
+
+MIGRATION = 0.7  # How much of a channel's unevenness moves into the weights.
+HEADROOM = 1.2  # Other text reaches a little further than the calibration text.
+
+
+class Int8Linear(nn.Module):
+    origin: Tensor
+    evener: Tensor
+    weight: Tensor
+    weight_scale: Tensor
+    bias: Tensor
+
+    def __init__(self, linear: nn.Linear, origin: Tensor, evener: Tensor) -> None:
+        super().__init__()
+        weight = linear.weight / evener
+        weight_scale = weight.abs().amax(1, keepdim=True).clamp_min(1e-12) / 127
+        self.register_buffer("origin", origin)
+        self.register_buffer("evener", evener)
+        self.register_buffer("weight", (weight / weight_scale).round().to(torch.int8))
+        self.register_buffer("weight_scale", weight_scale)
+        self.register_buffer("bias", functional.linear(origin, linear.weight, linear.bias))
+
+    def product(self, even: Tensor, least: int, most: int) -> Tensor:
+        """The product of inputs no greater than 1, rounded to the integers `least` ... `most`."""
+        rounded = torch.fake_quantize_per_tensor_affine(even, 1 / most, 0, least, most)
+        return functional.linear(rounded, self.weight.float() * self.weight_scale)
+
+
+class FixedScale(Int8Linear):
+    def __init__(self, linear: nn.Linear, inputs: Tensor) -> None:
+        origin = inputs.median(0).values  # The mean would follow the huge activations.
+        reach = (inputs - origin).abs().amax(0)
+        evener = _evener(linear, reach)
+        super().__init__(linear, origin, evener / (HEADROOM * (reach * evener).max()))
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        return self.product((inputs - self.origin) * self.evener, -128, 127) + self.bias
+
+
+class ScalePerPiece(Int8Linear):
+    """For inputs with a floor, as GELU's and ReLU's have: all eight bits go above it."""
+
+    def __init__(self, linear: nn.Linear, inputs: Tensor) -> None:
+        floor = inputs.min().expand(inputs.shape[1]).clone()
+        above = inputs - floor
+        reach = _size(above / above.amax(1, keepdim=True).clamp_min(1e-6))
+        super().__init__(linear, floor, _evener(linear, reach))
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        even = (inputs - self.origin) * self.evener
+        scale = even.amax(-1, keepdim=True).clamp_min(1e-6)
+        return self.product(even * (1 / scale), 0, 255) * scale + self.bias
+
+
+def quantize(encoder: PackedEncoder, *batch: Tensor) -> None:
+    """Replace each linear layer by one calibrated on what it receives from this batch."""
+    seen: dict[nn.Module, Tensor] = {}
+    for module in encoder.modules():
+        if isinstance(module, nn.Linear):
+            module.register_forward_pre_hook(lambda linear, inputs: seen.update({linear: inputs[0]}))
+    encoder(*batch)
+    for layer in encoder.layers:
+        for name, kind in {"qkv": FixedScale, "mix": FixedScale, "up": FixedScale, "down": ScalePerPiece}.items():
+            linear = getattr(layer, name)
+            setattr(layer, name, kind(linear, seen.pop(linear)))
+
+
+def _evener(linear: nn.Linear, reach: Tensor) -> Tensor:
+    reach = reach.clamp_min(reach.median() / 2 + 1e-6)
+    return _size(linear.weight).clamp_min(1e-6) ** (1 - MIGRATION) / reach**MIGRATION
+
+
+def _size(columns: Tensor) -> Tensor:
+    """Each column's fourth-power mean, which lies between its typical and its greatest value."""
+    return columns.pow(4).mean(0).pow(0.25)

@@ -1,0 +1,62 @@
+"""The two kinds of edge, and their weights."""
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
+
+from cnatar.stages.network.neighbours import EXACT_NODES, Pairs
+from cnatar.types.analysis import Analysis
+from cnatar.types.arrays import Bools, Floats, Ints, membership
+
+WINDOW = 3
+REACH = 24  # Past EXACT_NODES, related words stand at most this many nodes apart: a flat table is no clique.
+
+
+def related_by_dependency(head: Ints, content: Bools) -> sparse.csr_array:
+    """Content words that are neighbours, or share one, once the stop words are cut out of the trees. -> (n, n)"""
+    places = np.arange(len(head))
+    tree = _symmetric(places, head, np.ones(len(head), np.float32), len(head))
+    words, stops = places[content], places[~content]
+    count, run = connected_components(tree[stops][:, stops], directed=False)
+    touches = tree[words][:, stops] @ membership(run, count).T
+    neighbours = _links(tree[words][:, words] + touches @ touches.T)
+    return _links(neighbours + neighbours @ neighbours)
+
+
+def related_by_window(sentence: Ints) -> sparse.csr_array:
+    """Content words within a window of three in one sentence, which is the V-NSR ablation. -> (n, n)"""
+    first = [np.flatnonzero(sentence[:-step] == sentence[step:]) for step in range(1, WINDOW)]
+    second = np.concatenate([places + step for step, places in enumerate(first, start=1)])
+    return _symmetric(np.concatenate(first), second, np.ones(len(second), np.float32), len(sentence))
+
+
+def semantic_edges(pairs: Pairs, count: int) -> sparse.csr_array:
+    return _symmetric(pairs.first, pairs.second, pairs.cosine * pairs.copies, count)
+
+
+def syntactic_edges(related: sparse.csr_array, pairs: Pairs, lemma: Ints, sentence: Ints) -> sparse.csr_array:
+    """`related`, and each word's relations lent to its close twins: uses of the same lemma in other sentences."""
+    twin = (lemma[pairs.first] == lemma[pairs.second]) & (sentence[pairs.first] != sentence[pairs.second])
+    twins = _symmetric(pairs.first[twin], pairs.second[twin], pairs.copies[twin], len(lemma))
+    lent = twins @ related
+    # An edge counts once however often it arises, or as often as the sampled pair that brought it.
+    lent = lent.multiply((twins.sign() @ related).power(-1))
+    return sparse.csr_array(related + lent.maximum(lent.T))
+
+
+def weights(analysis: Analysis) -> sparse.csr_array:
+    """Both kinds of edge, each scaled so that its undirected edges weigh 1 together. -> (n, n)"""
+    semantic, syntactic = (edges.astype(np.float64) for edges in (analysis.semantic, analysis.syntactic))
+    return semantic * (2 / (semantic.sum() or 1)) + syntactic * (2 / (syntactic.sum() or 1))
+
+
+def _symmetric(first: Ints, second: Ints, values: Floats, count: int) -> sparse.csr_array:
+    ends = np.concatenate([first, second]).astype(np.int32), np.concatenate([second, first]).astype(np.int32)
+    return sparse.csr_array((np.concatenate([values, values]), ends), shape=(count, count))
+
+
+def _links(paths: sparse.csr_array) -> sparse.csr_array:
+    """A 1 wherever a symmetric matrix has a path between two different words."""
+    first, second = paths.nonzero()
+    kept = (first < second) & ((second - first <= REACH) | (paths.shape[0] <= EXACT_NODES))
+    return _symmetric(first[kept], second[kept], np.ones(kept.sum(), np.float32), paths.shape[0])

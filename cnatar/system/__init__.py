@@ -1,0 +1,1 @@
+"""Cores, processes, threads and files. Nothing here knows of documents."""
