@@ -4,6 +4,7 @@ import sys
 
 import numpy as np
 from scipy.stats import spearmanr
+from timing import table
 
 import cnatar
 from cnatar import encoders
@@ -20,17 +21,14 @@ def compare(tuned, exact, example):
     return spearmanr(*scores).statistic, same, *(References(example.references).rouge(str(top), 1) for top in tops)
 
 
-def main(path, *presets):
-    examples = datasets.load(path, limit=100).examples
-    print("| Preset | Precision | Spearman, mean | least | Top three the same | ROUGE-1 | in float32 |")
-    print("|---|---|--:|--:|--:|--:|--:|")
-    for preset in presets or ("standard", "published", "fast"):
-        tuned, exact = cnatar.Ranker.load(preset), cnatar.Ranker.load(preset, precision="float32")
-        rows = np.array([compare(tuned, exact, example) for example in examples])
-        rho, same, ours, theirs = rows.mean(axis=0)
-        figures = f"{rho:.3f} | {rows[:, 0].min():.3f} | {same:.1%} | {ours:.2f} | {theirs:.2f}"
-        print(f"| `{preset}` | {encoders.precision(tuned.runtime)} | {figures} |", flush=True)
+def figures(preset, examples):
+    tuned, exact = cnatar.Ranker.load(preset), cnatar.Ranker.load(preset, precision="float32")
+    rows = np.array([compare(tuned, exact, example) for example in examples])
+    rho, same, *rouge = rows.mean(axis=0)
+    return f"`{preset}`", encoders.precision(tuned.runtime), rho, rows[:, 0].min(), f"{same:.1%}", *rouge
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    examples = datasets.load(sys.argv[1], limit=100).examples
+    header = ["Preset", "Precision", "Spearman, mean", "least", "Top three the same", "ROUGE-1", "in float32"]
+    table(header, (figures(preset, examples) for preset in sys.argv[2:] or ("standard", "large", "published")))

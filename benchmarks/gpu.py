@@ -14,8 +14,8 @@ import torch
 import transformers
 from timing import seconds
 
-from cnatar.encoders.checkpoint import Checkpoint
 from cnatar.encoders.encoder import Encoder
+from cnatar.encoders.model_folder import ModelFolder
 from cnatar.encoders.torch_backend import TorchBackend
 from cnatar.encoders.transformer import PackedEncoder
 from cnatar.stages.parse.sentences import split
@@ -45,10 +45,10 @@ def main(articles="500", device="cuda"):
 
     name = languages.row("en").large.words
     with tempfile.TemporaryDirectory() as scratch:
-        folder = store.hub_folder(name) if store.has_encoder(name) else random_model(Path(scratch))
-        exact = Encoder(Checkpoint(folder), TorchBackend(PackedEncoder.load(folder), "cpu", "float32"))
+        folder = ModelFolder(store.hub_folder(name) if store.has_encoder(name) else random_model(Path(scratch)))
+        exact = Encoder(folder, TorchBackend(PackedEncoder.load(folder), "cpu", "float32"))
         precision = "float16" if device == "cuda" else "bfloat16"
-        tuned = Encoder(Checkpoint(folder), TorchBackend(PackedEncoder.load(folder), device, precision))
+        tuned = Encoder(folder, TorchBackend(PackedEncoder.load(folder), device, precision))
     one, many = words_of(SENTENCES), words_of(SENTENCES * int(articles))
     cosines = (exact.words(*one).astype(np.float32) * tuned.words(*one)).sum(axis=1)
     rate = int(articles) / min(seconds(tuned.words, *many)[0] for _ in range(3))

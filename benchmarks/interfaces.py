@@ -6,7 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from timing import CNATAR, command, row, table
+from timing import CNATAR, command, table
 
 API = "import sys, pathlib, cnatar; list(cnatar.Ranker.load(sys.argv[1]).rank_many(pathlib.Path('in').iterdir()))"
 SPACY = """import sys, pathlib, spacy; from cnatar import languages, store
@@ -44,9 +44,7 @@ def main(data, preset="fast"):
                 Path(folder, "in", f"{number}.txt").write_text(record["text"], "utf-8")
             for name, line in ways.items():
                 times[name].append(command(line, cwd=folder)[0])
-    table(f"Seconds, whole process, `{preset}`", "1 article", "100 articles")
-    for name, spent in times.items():
-        row(name, *spent)
+    table([f"Seconds, whole process, `{preset}`", "1 article", "100 articles"], ([n, *t] for n, t in times.items()))
 
 
 if __name__ == "__main__":

@@ -6,12 +6,13 @@ from pathlib import Path
 
 import numpy as np
 from scipy.stats import spearmanr
-from timing import row, seconds, table, texts
+from timing import seconds, table, texts
 
 import cnatar
 from cnatar.evaluation.cache import Cache
 from cnatar.stages import cluster
 from cnatar.stages.network import edges, neighbours
+from cnatar.types.analysis import merge
 
 LENGTHS = (500, 5_000, 50_000, 200_000)
 
@@ -27,7 +28,7 @@ def book(data, words):
 
 def growth(data, rankers):
     """Presets on the same models share one parse and embedding, whose time counts for each."""
-    table("Words", "Preset", "Seconds", "With `--words` at a quarter", "Peak GB so far")
+    yield "Words", "Preset", "Seconds", "With `--words` at a quarter", "Peak GB so far"
     rankers[0].rank(texts(data / "news-cnn.jsonl", 1)[0])
     for words in LENGTHS:
         document, embedded = cnatar.Document("", book(data, words)), {}
@@ -38,7 +39,7 @@ def growth(data, rankers):
             ranking_time, ranking = seconds(ranker.finish, analysis)
             cutting, _ = seconds(ranking.within, words // 4)
             peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9
-            row(
+            yield (
                 f"{words:,}",
                 f"`{ranker.settings.preset}`",
                 reading + ranking_time,
@@ -48,11 +49,11 @@ def growth(data, rankers):
 
 
 def agreement(data, rankers):
-    table("Bounded against exact", "Nodes", "Spearman of scores", "Top tenth the same")
+    yield "Bounded against exact", "Nodes", "Spearman of scores", "Top tenth the same"
     for ranker in rankers:
         # The bounds hardly bind on one story, so three are joined.
         parts = [Cache().embedded(ranker, cnatar.Document("", text)) for text in texts(data / "stories.jsonl", 3)]
-        analysis = cnatar.analysis.merge(parts)
+        analysis = merge(parts)
         bounded = ranker.finish(analysis)
         limits = [(neighbours, "_BLOCK"), (neighbours, "EXACT_NODES"), (neighbours, "EDGE_BUDGET")]
         limits += [(edges, "EXACT_NODES"), (cluster, "MOST_CLUSTERED")]
@@ -64,11 +65,15 @@ def agreement(data, rankers):
             setattr(*limit, value)
         scores = [[s.score for s in ranking.percent(100, order="document")] for ranking in (bounded, exact)]
         same = np.isin(*([s.index for s in ranking.percent(10)] for ranking in (bounded, exact))).mean()
-        row(
-            f"`{ranker.settings.preset}`", len(analysis.nodes.token), float(spearmanr(*scores).statistic), f"{same:.0%}"
+        yield (
+            f"`{ranker.settings.preset}`",
+            len(analysis.nodes.token),
+            float(spearmanr(*scores).statistic),
+            f"{same:.0%}",
         )
 
 
 if __name__ == "__main__":
     for measure in (growth, agreement):
-        measure(Path(sys.argv[1]), [cnatar.Ranker.load(preset) for preset in sys.argv[2:] or ("standard", "published")])
+        header, *rows = measure(Path(sys.argv[1]), [*map(cnatar.Ranker.load, sys.argv[2:] or ["standard", "large"])])
+        table(header, rows)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import click
 import numpy as np
-from timing import CNATAR, command, row, seconds, table, texts
+from timing import CNATAR, command, seconds, table, texts
 
 from cnatar import Document, Ranker, languages, store
 from cnatar.system import machine
@@ -28,17 +28,16 @@ def main(articles, peers, limit, only):
     bes = [peers, PEER, "bes", store.hub_folder(english.large.words), articles]
     print(f"{len(documents)} documents of {statistics.mean(len(text.split()) for text in documents):.0f} words")
     if not only or "warm" in only:
-        table("System", "Seconds a document", "Times the peer", "Peak GB")
         systems = {"bert-extractive-summarizer": bes}
-        systems |= {f"`{p}`": [sys.executable, PEER, "cnatar", p, articles] for p in ("standard", "published", "fast")}
+        systems |= {f"`{p}`": [sys.executable, PEER, "cnatar", p, articles] for p in ("standard", "large", "published")}
         systems["pytextrank"] = [peers, PEER, "pytextrank", store.spacy_pipeline(english), articles]
         systems["sumy LexRank"] = [sys.executable, PEER, "sumy", "-", articles]
-        peer = None
+        rows = []
         for name, arguments in systems.items():
             _, memory, output = command([*arguments, limit])
             taken = float(output.split()[-1])  # pytextrank prints a path when it is imported.
-            peer = peer or taken
-            row(name, taken, peer / taken, memory)
+            rows.append([name, taken, (rows[0][1] if rows else taken) / taken, memory])
+        table(["System", "Seconds a document", "Times the peer", "Peak GB"], rows)
     if not only or "cold" in only:
         cold(bes, documents[0])
     if not only or "stages" in only:
@@ -46,22 +45,20 @@ def main(articles, peers, limit, only):
 
 
 def cold(bes, text):
-    table(f"A cold process, {len(text.split())} words, median of 3", "Seconds", "Peak GB")
     with tempfile.NamedTemporaryFile("w", suffix=".txt") as file:
         print(text, file=file, flush=True)
         runs = {"bert-extractive-summarizer": [*bes, 1], "`cnatar --help`": [*CNATAR, "--help"]}
-        runs |= {f"`{p}`": [*CNATAR, "rank", file.name, "--preset", p] for p in ("standard", "published", "fast")}
-        for name, arguments in runs.items():
-            row(name, *np.median([command(arguments)[:2] for _ in range(3)], axis=0).tolist())
+        runs |= {f"`{p}`": [*CNATAR, "rank", file.name, "--preset", p] for p in ("standard", "large", "published")}
+        rows = [[name, *np.median([command(run)[:2] for _ in range(3)], axis=0)] for name, run in runs.items()]
+    table([f"A cold process, {len(text.split())} words, median of 3", "Seconds", "Peak GB"], rows)
 
 
 def stages(documents):
     """One document at a time, so that nothing overlaps."""
     from cnatar.stages.embed import vectors
 
-    peak = int8_peak()
-    table("Milliseconds", *STAGES, "words, of peak", "sentences, of peak")
-    for preset in ("standard", "published", "fast"):
+    peak, rows = int8_peak(), []
+    for preset in ("standard", "large", "published"):
         ranker, spent, work = Ranker.load(preset), Counter(), Counter()
         ranker.rank(documents[-1])
         toolkit = ranker.toolkit("en")
@@ -77,13 +74,14 @@ def stages(documents):
                 times[stage], analysis = seconds(getattr(ranker, stage), analysis)
             spent.update(times)
         shares = (f"{work[stage] / spent[stage] / peak:.0%}" for stage in ("words", "sentences"))
-        row(f"`{preset}`", *(round(1000 * spent[stage] / len(documents)) for stage in STAGES), *shares)
+        rows.append([f"`{preset}`", *(round(1000 * spent[stage] / len(documents)) for stage in STAGES), *shares])
+    table(["Milliseconds", *STAGES, "words, of peak", "sentences, of peak"], rows)
     print(f"\nPeak: {peak / 1e12:.2f} trillion int8 operations a second")
 
 
 def operations(encoder, sentences):
     """Those of the layers' matrix products: twelve squares of the width, twice, for each layer and piece."""
-    config = json.loads((encoder.checkpoint.folder / "config.json").read_bytes())
+    config = json.loads((encoder.folder.path / "config.json").read_bytes())
     width, layers = (
         config.get("hidden_size") or config["d_model"],
         config.get("num_hidden_layers") or config["num_layers"],

@@ -1,4 +1,4 @@
-"""What the speed benchmarks share."""
+"""What the benchmarks share."""
 
 import json
 import os
@@ -32,9 +32,10 @@ def command(arguments, **options):
     return time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e9, output
 
 
-def table(*header):
-    print(f"\n| {' | '.join(header)} |\n|---|{'--:|' * (len(header) - 1)}")
+def table(header, rows, digits=".3g"):
+    """Print a Markdown table. `digits` formats the floats; text is left as it is."""
+    from tabulate import tabulate  # Not at the top, since the peers' environment imports this module.
 
-
-def row(*cells):
-    print("|", " | ".join(f"{cell:.3g}" if isinstance(cell, float) else str(cell) for cell in cells), "|", flush=True)
+    cells = [[format(cell, digits) if isinstance(cell, float) else cell for cell in row] for row in rows]
+    sides = ["left", *["right"] * (len(header) - 1)]
+    print(tabulate(cells, header, "pipe", colalign=sides, disable_numparse=True), end="\n\n", flush=True)

@@ -2,12 +2,14 @@
 
 import asyncio
 import hashlib
+import json
 import logging
 import os
 import shutil
 import sys
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -18,6 +20,7 @@ from cnatar.languages import Language, manifest
 from cnatar.system.files import atomic
 
 log = logging.getLogger("cnatar")
+_PIPELINES = "3.8.0"  # The version of those that are downloaded.
 _HUB_FILES = ["*.json", "model*.safetensors", "*_Dense/model.safetensors"]
 
 
@@ -81,6 +84,16 @@ def find_pipeline(language: Language) -> str | Path | None:
     return folder if (folder := _pipeline_path(language)).is_dir() else None
 
 
+def pipeline_identity(language: Language, named: str | None = None) -> str:
+    """The name and version of the spaCy pipeline that is used, or that will be downloaded."""
+    if found := named or find_pipeline(language):
+        package = isinstance(found, str) and found.isidentifier() and find_spec(found)
+        with suppress(OSError, ValueError, KeyError):  # Loading it will say what is wrong.
+            folder = Path(package.origin).parent if package and package.origin else Path(found)
+            return "{lang}_{name}-{version}".format_map(json.loads((folder / "meta.json").read_bytes()))
+    return f"{named or language.pipeline}-{_PIPELINES}"
+
+
 def spacy_pipeline(language: Language, offline: bool = False) -> str | Path:
     """The same, downloading conda-forge's build where there is neither: spaCy's pipelines are not on PyPI."""
     if found := find_pipeline(language):
@@ -93,12 +106,12 @@ def spacy_pipeline(language: Language, offline: bool = False) -> str | Path:
     from rattler.networking import Client
 
     def download(partial: Path) -> None:
-        url = f"{Channel('conda-forge').base_url}noarch/spacy-model-{name}-3.8.0-pyhd8ed1ab_0.conda"
+        url = f"{Channel('conda-forge').base_url}noarch/spacy-model-{name}-{_PIPELINES}-pyhd8ed1ab_0.conda"
         package = partial / ".package"
         fetch = package_streaming.download_and_extract(Client(timeout=600), url, package, bytes.fromhex(sha256))
         with ThreadPoolExecutor(1) as thread:  # The caller may have an event loop running, as a notebook has.
             thread.submit(asyncio.run, fetch).result()
-        for part in (package / "site-packages" / name / f"{name}-3.8.0").iterdir():
+        for part in (package / "site-packages" / name / f"{name}-{_PIPELINES}").iterdir():
             part.rename(partial / part.name)
         shutil.rmtree(package)
         log.warning("downloaded %s (%s MB)", name, language.megabytes)
@@ -111,7 +124,7 @@ def _hub_path(name: str) -> Path:
 
 
 def _pipeline_path(language: Language) -> Path:
-    return cache_root() / "spacy" / language.pipeline / "3.8.0"
+    return cache_root() / "spacy" / language.pipeline / _PIPELINES
 
 
 def _revision(name: str) -> str:

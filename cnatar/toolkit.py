@@ -91,9 +91,12 @@ class Toolkit:
             )
 
 
-def fingerprint(settings: Settings, runtime: Runtime, stage: str) -> str:
-    decisive: list[Any] = [__version__, settings.up_to(stage)]
-    if stage != "parse" and (names := Toolkit.of(settings.language or "en", settings, runtime).encoder_names):
+def fingerprint(settings: Settings, runtime: Runtime, stage: str, language: str | None = None) -> str:
+    """A hash of all that decides a stage's result for a document in this language, besides the document."""
+    toolkit = Toolkit.of(settings.language or language or "en", settings, runtime)
+    pipeline = store.pipeline_identity(toolkit.language, toolkit.spacy_model)
+    decisive: list[Any] = [__version__, settings.up_to(stage), pipeline]
+    if stage != "parse" and (names := toolkit.encoder_names):
         decisive += [*map(store.identity, names), encoders.precision(runtime)]
     return hashlib.sha256(json.dumps(decisive, sort_keys=True).encode()).hexdigest()[:16]
 

@@ -1,3 +1,4 @@
+import json
 import os
 import shutil
 import subprocess
@@ -10,6 +11,7 @@ import pytest
 
 from cnatar import SetupError, languages, store
 from cnatar.system import machine
+from cnatar.toolkit import fingerprint
 
 SMALL = languages.row("en").small.words
 # The real command line, which dies on any use of the network or write to the cache, and names needless imports.
@@ -101,3 +103,13 @@ def test_models_list(cli):
     lines = cli("models", "list").out.splitlines()
     assert next(line for line in lines if SMALL in line).endswith("present")
     assert "CC-BY-NC" in next(line for line in lines if "Italian" in line)
+
+
+def test_the_fingerprint_knows_the_languages_models_and_the_pipelines_version(standard, tmp_path):
+    settings, runtime = standard.settings, standard.runtime
+    assert fingerprint(settings, runtime, "embed", "de") != fingerprint(settings, runtime, "embed", "en")
+    prints = set()
+    for version in ("1.0", "1.1"):
+        (tmp_path / "meta.json").write_text(json.dumps({"lang": "en", "name": "own", "version": version}))
+        prints.add(fingerprint(settings.but(spacy_model=str(tmp_path)), runtime, "parse"))
+    assert len(prints) == 2

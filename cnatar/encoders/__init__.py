@@ -3,8 +3,8 @@
 import os
 
 from cnatar import store
-from cnatar.encoders.checkpoint import Checkpoint
 from cnatar.encoders.encoder import Backend, Encoder
+from cnatar.encoders.model_folder import ModelFolder
 from cnatar.errors import UsageError
 from cnatar.settings import Runtime
 from cnatar.system import machine
@@ -34,7 +34,7 @@ def precision(runtime: Runtime) -> str:
 
 @once
 def _load(name: str, device: str, precision: str, threads: int, process: int) -> Encoder:
-    checkpoint = Checkpoint(store.hub_folder(name))
+    folder = ModelFolder(store.hub_folder(name))
     backend: Backend
     if device == "cpu":
         from cnatar.encoders.openvino.backend import OpenVinoBackend
@@ -44,5 +44,5 @@ def _load(name: str, device: str, precision: str, threads: int, process: int) ->
         from cnatar.encoders.torch_backend import TorchBackend
         from cnatar.encoders.transformer import PackedEncoder
 
-        backend = TorchBackend(PackedEncoder.load(checkpoint.folder), device, precision)
-    return Encoder(checkpoint, backend)
+        backend = TorchBackend(PackedEncoder.load(folder), device, precision)
+    return Encoder(folder, backend)

@@ -12,7 +12,7 @@ from cnatar.types.arrays import Ints, spans
 
 
 @dataclass(frozen=True)
-class Job:
+class Sequences:
     """Sequences to encode, and which of their pieces to sum into each of `count` vectors."""
 
     pieces: Ints

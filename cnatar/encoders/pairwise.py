@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 import torch
-import transformers
 
+from cnatar.encoders.model_folder import pretrained
 from cnatar.errors import DocumentError
 from cnatar.types.arrays import Floats
 
@@ -17,10 +17,8 @@ BATCH = 32
 
 class PairScorer:
     def __init__(self, folder: Path, device: str) -> None:
-        transformers.logging.set_verbosity_error()
-        transformers.logging.disable_progress_bar()
-        self._tokenizer = transformers.AutoTokenizer.from_pretrained(folder, local_files_only=True)
-        self._model = transformers.AutoModelForSeq2SeqLM.from_pretrained(folder, local_files_only=True).to(device)
+        self._tokenizer = pretrained("AutoTokenizer", folder)
+        self._model = pretrained("AutoModelForSeq2SeqLM", folder).to(device)
 
     @torch.inference_mode()
     def scores(self, texts: Sequence[str]) -> Floats:

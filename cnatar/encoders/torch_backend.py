@@ -5,7 +5,7 @@ import threading
 import torch
 from torch.nn import functional
 
-from cnatar.encoders.packing import Job, even_rows
+from cnatar.encoders.packing import Sequences, even_rows
 from cnatar.encoders.transformer import PackedEncoder
 from cnatar.errors import SetupError
 from cnatar.types.arrays import Floats
@@ -27,29 +27,29 @@ class TorchBackend:
         self._lock = threading.Lock()
 
     @torch.inference_mode()
-    def run(self, job: Job) -> Floats:
-        sizes = job.lengths.tolist()
-        rows = [(sum(sizes[sequence] for sequence in row), row) for row in even_rows(job.lengths, ROW)]
+    def run(self, sequences: Sequences) -> Floats:
+        sizes = sequences.lengths.tolist()
+        rows = [(sum(sizes[sequence] for sequence in row), row) for row in even_rows(sequences.lengths, ROW)]
         rows.sort(reverse=True)  # A batch is as wide as its first row, so like rows go together.
-        sums = torch.zeros(job.count, self.encoder.piece_table.embedding_dim, device=self.device)
+        sums = torch.zeros(sequences.count, self.encoder.piece_table.embedding_dim, device=self.device)
         done = 0
         with self._lock:
             while done < len(rows):
                 width = rows[done][0]
                 batch = [row for size, row in rows[done : done + max(1, self.batch // width)] if 4 * size > 3 * width]
                 try:
-                    self._add(sums, job, batch)
+                    self._add(sums, sequences, batch)
                     done += len(batch)
                 except torch.OutOfMemoryError as error:
                     if len(batch) == 1:
                         raise SetupError("the GPU is out of memory; free some, or use --device cpu") from error
                     self.batch = len(batch) * width // 2
-        return (functional.normalize(sums).half() if job.unit == "word" else sums).cpu().numpy()
+        return (functional.normalize(sums).half() if sequences.unit == "word" else sums).cpu().numpy()
 
-    def _add(self, sums: torch.Tensor, job: Job, rows: list[list[int]]) -> None:
-        pack = job.pack(rows, ALIGNMENT)
+    def _add(self, sums: torch.Tensor, sequences: Sequences, rows: list[list[int]]) -> None:
+        pack = sequences.pack(rows, ALIGNMENT)
         *inputs, readers = (
             torch.from_numpy(array).to(self.device, non_blocking=True)
             for array in (pack.pieces, pack.places, pack.wanted, pack.readers)
         )
-        sums.index_put_((readers,), self.encoder(*inputs)[job.output].float(), accumulate=True)
+        sums.index_put_((readers,), self.encoder(*inputs)[sequences.output].float(), accumulate=True)

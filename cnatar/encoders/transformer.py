@@ -4,14 +4,13 @@ torch runs this module on a GPU, and `openvino/convert.py` turns the same module
 """
 
 from operator import attrgetter
-from pathlib import Path
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from cnatar.encoders.checkpoint import Checkpoint
+from cnatar.encoders.model_folder import ModelFolder, pretrained
 
 SUMMED_LAYERS = 4
 
@@ -85,16 +84,10 @@ class PackedEncoder(nn.Module):
         self.length = length
 
     @classmethod
-    def load(cls, folder: Path) -> "PackedEncoder":
-        import transformers
-
-        transformers.logging.set_verbosity_error()
-        transformers.logging.disable_progress_bar()
-        checkpoint = Checkpoint(folder)
-        loader: Any = transformers.T5EncoderModel if checkpoint.family == "t5" else transformers.AutoModel
-        model = loader.from_pretrained(folder, dtype=torch.float32, local_files_only=True, use_safetensors=True)
+    def load(cls, folder: ModelFolder) -> "PackedEncoder":
+        model = pretrained("T5EncoderModel" if folder.family == "t5" else "AutoModel", folder.path, dtype=torch.float32)
         with torch.no_grad():
-            return cls(model, checkpoint.length).eval().requires_grad_(False)
+            return cls(model, folder.length).eval().requires_grad_(False)
 
     def forward(self, pieces: Tensor, places: Tensor, wanted: Tensor) -> tuple[Tensor, Tensor]:
         """The sum of the last four layers, and the last layer alone, at the wanted pieces.

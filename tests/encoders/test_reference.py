@@ -9,8 +9,8 @@ from sentence_transformers import SentenceTransformer
 
 import cnatar
 from cnatar import encoders, languages, store
-from cnatar.encoders.checkpoint import Checkpoint
 from cnatar.encoders.encoder import Encoder
+from cnatar.encoders.model_folder import ModelFolder
 from cnatar.encoders.torch_backend import TorchBackend
 from cnatar.encoders.transformer import PackedEncoder
 from cnatar.settings import Runtime
@@ -49,7 +49,7 @@ def reference_words(folder, texts):
 
 
 def in_torch(folder, precision="float32"):
-    return Encoder(Checkpoint(folder), TorchBackend(PackedEncoder.load(folder), "cpu", precision))
+    return Encoder(ModelFolder(folder), TorchBackend(PackedEncoder.load(ModelFolder(folder)), "cpu", precision))
 
 
 def cosines(ours, theirs):

@@ -14,7 +14,7 @@ import numpy as np
 
 from cnatar import store
 from cnatar.encoders.openvino.runtime import openvino
-from cnatar.encoders.packing import Job, even_rows
+from cnatar.encoders.packing import Sequences, even_rows
 from cnatar.errors import SetupError
 from cnatar.system.once import once
 from cnatar.types.arrays import Floats, Ints, unit
@@ -48,24 +48,28 @@ class OpenVinoBackend:
         if hasattr(mmap, "MADV_DONTNEED"):
             self._weights.madvise(mmap.MADV_DONTNEED)
 
-    def run(self, job: Job) -> Floats:
-        sums = np.zeros((job.count, self._width), np.float32)
-        for readers, states in self._pool.map(lambda row: self._encode(job, row), even_rows(job.lengths, ROW)):
+    def run(self, sequences: Sequences) -> Floats:
+        sums = np.zeros((sequences.count, self._width), np.float32)
+        for readers, states in self._pool.map(
+            lambda row: self._encode(sequences, row), even_rows(sequences.lengths, ROW)
+        ):
             sums[readers] += states
-        if job.unit == "sentence":
+        if sequences.unit == "sentence":
             return sums
         vectors = np.empty(sums.shape, np.float16)
         for start in range(0, len(sums), 4096):  # In blocks, since a book's vectors are too large to copy twice.
             vectors[start : start + 4096] = unit(sums[start : start + 4096])
         return vectors
 
-    def _encode(self, job: Job, row: list[int]) -> tuple[Ints, Floats]:
-        pack = job.pack([row])
+    def _encode(self, sequences: Sequences, row: list[int]) -> tuple[Ints, Floats]:
+        pack = sequences.pack([row])
         if not len(pack.wanted):
             return pack.readers, np.zeros((0, self._width), np.float32)
         if not hasattr(self._local, "request"):
             self._local.request = self._model.create_infer_request()
-        states = self._local.request.infer([pack.pieces, pack.places, pack.wanted], share_outputs=True)[job.output]
+        states = self._local.request.infer([pack.pieces, pack.places, pack.wanted], share_outputs=True)[
+            sequences.output
+        ]
         order = np.argsort(pack.readers, kind="stable")
         readers, firsts = np.unique(pack.readers[order], return_index=True)
         return readers, np.add.reduceat(states[order], firsts)

@@ -1,4 +1,4 @@
-"""Turn a checkpoint into OpenVINO's form: `python -m cnatar.encoders.openvino.convert FOLDER PRECISION TARGET`."""
+"""Turn a model into OpenVINO's form: `python -m cnatar.encoders.openvino.convert FOLDER PRECISION TARGET`."""
 
 import sys
 from importlib import resources
@@ -6,29 +6,29 @@ from pathlib import Path
 
 import torch
 
-from cnatar.encoders.checkpoint import Checkpoint
+from cnatar.encoders.model_folder import ModelFolder
 from cnatar.encoders.openvino.quantize import quantize
 from cnatar.encoders.openvino.runtime import openvino
 from cnatar.encoders.transformer import PackedEncoder
 
 
 @torch.no_grad()
-def convert(folder: Path, precision: str, target: Path) -> None:
-    encoder, checkpoint = PackedEncoder.load(folder), Checkpoint(folder)
+def convert(folder: ModelFolder, precision: str, target: Path) -> None:
+    encoder = PackedEncoder.load(folder)
     sentences = resources.files("cnatar.models").joinpath("calibration.txt").read_text("utf-8").splitlines()
     if precision == "int8":
-        quantize(encoder, *_row(checkpoint, sentences))
-    example = _row(checkpoint, sentences[:2])
+        quantize(encoder, *_row(folder, sentences))
+    example = _row(folder, sentences[:2])
     model = openvino.convert_model(encoder, example_input=example, input=[[1, -1], [1, -1], [-1]])
     target.mkdir()
     openvino.save_model(model, target / "model.xml", compress_to_fp16=precision == "bfloat16")
 
 
-def _row(checkpoint: Checkpoint, sentences: list[str]) -> tuple[torch.Tensor, ...]:
-    sequences = [torch.tensor(e.ids[: checkpoint.length]) for e in checkpoint.tokenizer.encode_batch(sentences)]
+def _row(folder: ModelFolder, sentences: list[str]) -> tuple[torch.Tensor, ...]:
+    sequences = [torch.tensor(e.ids[: folder.length]) for e in folder.tokenizer.encode_batch(sentences)]
     pieces = torch.cat(sequences)
     return pieces[None], torch.cat([torch.arange(len(ids)) for ids in sequences])[None], torch.arange(len(pieces))
 
 
 if __name__ == "__main__":
-    convert(Path(sys.argv[1]), sys.argv[2], Path(sys.argv[3]))
+    convert(ModelFolder(Path(sys.argv[1])), sys.argv[2], Path(sys.argv[3]))

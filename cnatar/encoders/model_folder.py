@@ -1,4 +1,4 @@
-"""A model folder as transformers or sentence-transformers saved it, read without importing either."""
+"""A model folder as transformers or sentence-transformers saved it. Only `pretrained` imports either."""
 
 import json
 from functools import cached_property
@@ -15,9 +15,18 @@ from cnatar.types.arrays import Floats, unit
 FAMILIES = ("bert", "distilbert", "mpnet", "roberta", "xlm-roberta", "t5")
 
 
-class Checkpoint:
+def pretrained(kind: str, folder: Path, **options: Any) -> Any:
+    """A model or tokenizer of the transformers class `kind`, loaded in silence, offline and with no pickle."""
+    import transformers
+
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    return getattr(transformers, kind).from_pretrained(folder, local_files_only=True, use_safetensors=True, **options)
+
+
+class ModelFolder:
     def __init__(self, folder: Path) -> None:
-        self.folder = folder
+        self.path = folder
         if not all(any(folder.glob(name)) for name in ("config.json", "tokenizer.json", "*.safetensors")):
             raise SetupError(f"{folder} is no encoder: it needs config.json, tokenizer.json and safetensors weights")
         config = self._read("config.json")
@@ -30,7 +39,7 @@ class Checkpoint:
 
     @cached_property
     def tokenizer(self) -> Tokenizer:
-        tokenizer = Tokenizer.from_file(str(self.folder / "tokenizer.json"))
+        tokenizer = Tokenizer.from_file(str(self.path / "tokenizer.json"))
         tokenizer.no_padding()
         tokenizer.no_truncation()
         tokenizer.encode_special_tokens = True  # A "[SEP]" in a document is text.
@@ -53,9 +62,9 @@ class Checkpoint:
     def _dense(self) -> tuple[dict[str, Floats], str] | None:
         if (path := self._modules.get("Dense")) is None:
             return None
-        weights = {k: v.astype(np.float32) for k, v in load_file(self.folder / path / "model.safetensors").items()}
+        weights = {k: v.astype(np.float32) for k, v in load_file(self.path / path / "model.safetensors").items()}
         return weights, self._read(f"{path}/config.json")["activation_function"]
 
     def _read(self, name: str) -> Any:
-        path = self.folder / name
+        path = self.path / name
         return json.loads(path.read_bytes()) if path.exists() else {}
