@@ -20,11 +20,13 @@ import click
 import numpy as np
 
 from cnatar import encoders, languages
-from cnatar.evaluation import bootstrap, opinions
-from cnatar.evaluation.opinions import LENGTH, Product
-from cnatar.evaluation.report import Key
+from cnatar.evaluation import bootstrap, datasets, run
+from cnatar.evaluation.examples import Example
+from cnatar.evaluation.scorecard import Key
+from cnatar.evaluation.systems import ReviewSystems
 from cnatar.opinions.hardware import limit_threads
 from cnatar.opinions.summarizer import SHIPPED, Summarizer
+from cnatar.opinions.text import passages
 from cnatar.opinions.words import words
 from cnatar.settings import Runtime
 
@@ -36,11 +38,12 @@ def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     return "\n".join("| " + " | ".join(row) + " |" for row in [header, ["---"] * len(header), *rows]) + "\n"
 
 
-def quality(path: Path, products: list[Product], model: Path) -> Iterator[str]:
-    report = opinions.evaluate(path, SYSTEMS, model=model)
+def quality(path: Path, products: list[Example], model: Path) -> Iterator[str]:
+    factory = ReviewSystems(model=model)
+    report = run.evaluate(datasets.load(str(path)), factory.named(SYSTEMS), factory.ranker())
 
     def values(system: str, measure: str) -> np.ndarray:
-        return np.array(report.values(Key(system, LENGTH, measure)))
+        return np.array(report.values(Key(system, "own length", measure)))
 
     def mean(system: str, measure: str, digits: int) -> str:
         return "" if np.isnan(own := values(system, measure)).all() else f"{np.nanmean(own):.{digits}f}"
@@ -68,7 +71,7 @@ def quality(path: Path, products: list[Product], model: Path) -> Iterator[str]:
     yield report.signature + "\n"
 
 
-def signature(path: Path, products: list[Product], model: Path) -> Iterator[str]:
+def signature(path: Path, products: list[Example], model: Path) -> Iterator[str]:
     """The paper's tables 9 and 7."""
     summarizer = Summarizer.load(model)
     tree, encoder = summarizer.checkpoint.model.tree, encoders.load(languages.row("en").large.sentences, Runtime())
@@ -77,7 +80,7 @@ def signature(path: Path, products: list[Product], model: Path) -> Iterator[str]
     related = parents[leaves, None] == branches
     sizes, own, others = [], [], []
     for product in products:
-        topics = summarizer.topics(product.sentences())
+        topics = summarizer.topics([passage.text for passage in passages(product.reviews)])
         logdets = topics.posteriors.covariance.logdet().numpy()
         sizes.append([logdets[levels == level].mean() for level in range(levels.max() + 1)])
         vectors = encoder.sentences(topics.sentences())
@@ -91,7 +94,7 @@ def signature(path: Path, products: list[Product], model: Path) -> Iterator[str]
     yield table(["", "Mean (95% interval)"], ([name, cell.format(*bootstrap.interval(row))] for name, row in rows))
 
 
-def speed(path: Path, products: list[Product], model: Path) -> Iterator[str]:
+def speed(path: Path, products: list[Example], model: Path) -> Iterator[str]:
     # A number on each, so that no review is dropped as a repeat.
     reviews = islice(cycle(chain.from_iterable(product.reviews for product in products)), 1000)
     record = {"id": "many", "reviews": [f"{number} {review}" for number, review in enumerate(reviews)]}
@@ -129,7 +132,7 @@ def main(gold: Path, split: str, model: Path, parts: tuple[str, ...]) -> None:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "products.jsonl")
         path.write_bytes(b"\n".join(lines))
-        products = [product for product in opinions.read(path) if isinstance(product, Product)]
+        products = datasets.load(str(path)).examples
         for name, part in PARTS.items():
             if name in (parts or PARTS):
                 for text in part(path, products, model):

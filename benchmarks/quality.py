@@ -15,7 +15,7 @@ from cnatar.cli import options
 from cnatar.errors import CnatarError
 from cnatar.evaluation import bootstrap, datasets, run
 from cnatar.evaluation.examples import label
-from cnatar.evaluation.report import Key, Report
+from cnatar.evaluation.scorecard import Key, Scorecard
 from cnatar.evaluation.systems import Systems
 from cnatar.evaluation.table import p_value
 from cnatar.settings import PRESETS, Settings
@@ -41,7 +41,7 @@ HALVES = {"even": slice(0, None, 2), "odd": slice(1, None, 2), "all": slice(None
 class Column:
     """One measure at one length of one set."""
 
-    report: Report
+    report: Scorecard
     length: Length
     measure: str
 
@@ -100,20 +100,20 @@ def set_lengths(name: str) -> tuple[Length, Length]:
     return Length(sentences=sentences), Length(words=words)
 
 
-def only(report: Report, ids: Sequence[str]) -> Report:
+def only(report: Scorecard, ids: Sequence[str]) -> Scorecard:
     return replace(report, documents=[(id, scores) for id, scores in report.documents if id in ids])
 
 
-def columns(reports: dict[str, Report], measure: str, budget: bool = False) -> dict[str, Column]:
+def columns(reports: dict[str, Scorecard], measure: str, budget: bool = False) -> dict[str, Column]:
     return {name: Column(reports[name], set_lengths(name)[budget], measure) for name in SETS if name in reports}
 
 
-def utilities(reports: dict[str, Report]) -> dict[str, Column]:
+def utilities(reports: dict[str, Scorecard]) -> dict[str, Column]:
     every = {name: Column(report, FIFTH, "utility") for name, report in reports.items()}
     return {name: c for name, c in every.items() if any(key.measure == "utility" for key in c.report.scored())}
 
 
-def tables(reports: dict[str, Report], systems: Sequence[str]) -> Iterator[str]:
+def tables(reports: dict[str, Scorecard], systems: Sequence[str]) -> Iterator[str]:
     for title, shown, rows in [
         ("ROUGE-1 at each set's length", columns(reports, "rouge1"), systems),
         ("ROUGE-2 at each set's length", columns(reports, "rouge2"), systems),
@@ -128,7 +128,7 @@ def tables(reports: dict[str, Report], systems: Sequence[str]) -> Iterator[str]:
             yield from markdown(title, ["", *shown, "mean"], body)
 
 
-def ablation_table(reports: dict[str, Report], systems: Sequence[str]) -> Iterator[str]:
+def ablation_table(reports: dict[str, Scorecard], systems: Sequence[str]) -> Iterator[str]:
     """Means over the sets. The paired test weighs each set alike too, so that it tests the difference shown."""
     whole = systems[0]
     groups = {

@@ -44,7 +44,6 @@ def test_given_sentences_are_never_split_joined_or_dropped(standard):
     [
         *ABLATIONS.values(),
         *({"selection": name} for name in ("size", "round-robin", "score")),
-        *({"selection": "spread", "similarity": name} for name in ("words", "wmd")),
         {"syntax": "window"},
     ],
     ids=str,
@@ -54,6 +53,11 @@ def test_every_variant_changes_the_result_and_loses_nothing(standard, article, c
     ranking = standard.but(**changes).rank(text)
     assert sorted(sentence.index for sentence in ranking) == list(range(len(standard.rank(text))))
     assert ranking.to_dict() != standard.rank(text).to_dict()
+
+
+def test_each_similarity_gives_its_own_topics(standard, article):
+    rankings = [standard.but(similarity=name).rank(article) for name in ("sentence", "words", "wmd")]
+    assert len({tuple(s.topic for s in ranking.top(999, order="document")) for ranking in rankings}) == 3
 
 
 def test_t5_scores_pairs_as_the_paper_words_it(standard):

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import click
+from click.core import ParameterSource
 
 from cnatar.cli import options
 from cnatar.errors import UsageError
@@ -35,7 +36,7 @@ _OUTPUT = click.Path(dir_okay=False, path_type=Path)
     multiple=True,
     metavar="NAME",
     help="A preset, or cnr, lead, random, oracle, textrank, lexrank, pacsum, bes, ssr, judges, each-judge, combined "
-    "or best-judge. Repeatable.  [default: lead, the --preset, and any judges]",
+    "or best-judge. Repeatable.  [default: lead, the --preset, any judges, and on the paper's sets published]",
 )
 @click.option("--predictions", multiple=True, metavar="NAME=FILE", help="Score your own system's output. Repeatable.")
 @click.option("--baseline", metavar="NAME", help="The system that the others are compared with.  [default: lead]")
@@ -69,10 +70,11 @@ def evaluate(
 
     The default lengths are the paper's: 5% to 90% for SummBank, 100 words for DUC-2002, and else four sentences.
     """
-    from cnatar.evaluation import datasets, opinions, run
+    from cnatar.evaluation import datasets, run
     from cnatar.evaluation import plot as plotting
     from cnatar.evaluation import predictions as predicted
-    from cnatar.evaluation.systems import Systems
+    from cnatar.evaluation.systems import ReviewSystems, Systems
+    from cnatar.evaluation.table import table
     from cnatar.types.ranking import Length
 
     length, runtime = Length(**options.take(Length, values)), options.take_runtime(values)
@@ -83,44 +85,37 @@ def evaluate(
     if plot:
         plotting.check(plot)
 
-    # Only a regular file can be looked into: a look at a pipe would take its first records.
-    if dataset not in datasets.NAMES and Path(dataset).is_file() and opinions.is_opinion_set(dataset):
-        if plot or export or data or length != Length():
-            raise UsageError("a set of reviews takes no --plot, --export, --data or length")
-        choices: dict[str, Any] = {"baseline": baseline, "ablations": ablations, "limit": limit, "model": model}
-        report = opinions.evaluate(
-            Path(dataset), names, predictions=files, runtime=runtime, progress=_progress, **choices
-        )
-        return _deliver(report, format, per_document, None)
-    if model:
-        raise UsageError('--model goes with a set whose records have "reviews"')
-
     loaded = datasets.load(dataset, data, limit=limit, offline=runtime.offline)
     factory = Systems(preset, options.take(Settings, values), runtime, loaded.judges)
+    if loaded.of_reviews:
+        if plot or export or length != Length():
+            raise UsageError("a set of reviews takes no --plot, --export or length")
+        factory = ReviewSystems(runtime=runtime, model=model)
+    elif model:
+        raise UsageError('--model goes with a set whose records have "reviews"')
     if export:
         skipped = _export(run.export(loaded, factory.ranker(), _progress), export, loaded.notes)
         if not (names or files or ablations or per_document or plot):
             return int(skipped)
-    systems = factory.named(names or (["lead"] if files else factory.default()))
-    if baseline not in (None, *files, *(system.name for system in systems)) and not ablations:
-        systems = factory.named([str(baseline)]) + systems
+    if not names:
+        names = factory.default(ours=not files)
+        unasked = click.get_current_context().get_parameter_source("preset") is ParameterSource.DEFAULT
+        if dataset in datasets.OF_THE_PAPER and unasked and not files:
+            names.insert(1, "published")
+    systems = factory.named(names)
     systems = factory.with_ablations(systems) if ablations else systems
+    if baseline not in (None, *files, *(system.name for system in systems)):
+        systems = factory.named([str(baseline)]) + systems
     systems += [predicted.load(name, path, loaded) for name, path in files.items()]
     lengths = () if length == Length() else (length,)
-    report = run.evaluate(loaded, systems, factory.ranker(), lengths=lengths, baseline=baseline, progress=_progress)
-    return _deliver(report, format, per_document, plot)
+    card = run.evaluate(loaded, systems, factory.ranker(), lengths=lengths, baseline=baseline, progress=_progress)
 
-
-def _deliver(report: Any, format: str, per_document: Path | None, plot: Path | None) -> int:
-    from cnatar.evaluation import plot as plotting
-    from cnatar.evaluation.table import table
-
-    _write([json.dumps(report.to_dict(), indent=1) + "\n" if format == "json" else table(report)])
+    _write([json.dumps(card.to_dict(), indent=1) + "\n" if format == "json" else table(card)])
     if per_document:
-        _write_lines(report.per_document(), per_document)
-    if plot and report.documents:
-        plotting.save(report, plot)
-    return int(bool(report.skipped))
+        _write_lines(card.per_document(), per_document)
+    if plot and card.documents:
+        plotting.save(card, plot)
+    return int(bool(card.skipped))
 
 
 def _export(items: Iterable[Any], path: Path, notes: Sequence[str]) -> bool:

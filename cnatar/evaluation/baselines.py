@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from cnatar.evaluation.case import Case, Summarizer
-from cnatar.evaluation.examples import Summary, best_first, count_at
+from cnatar.evaluation.examples import Prediction, best_first, count_at
 from cnatar.types.ranking import Length
 
 
@@ -63,7 +63,7 @@ def sumy_order(method: str, sentences: list[str], language: str = "en") -> list[
 def oracle(case: Case) -> Summarizer:
     """Add whichever sentence gives the highest ROUGE-1, to the length; under a budget of words, while that rises."""
 
-    def summarize(length: Length) -> Summary:
+    def summarize(length: Length) -> Prediction:
         references = case.references(length)
         columns = {
             word: column for column, word in enumerate({word for row in references.ngrams(1) for (word,) in row})
@@ -87,7 +87,7 @@ def oracle(case: Case) -> Summarizer:
                     break
             chosen.append(int(scores.argmax()))
             reached = scores.max()
-        return Summary.of(case.sentences, chosen)
+        return Prediction.of(case.sentences, chosen)
 
     return summarize
 

@@ -1,20 +1,20 @@
 """One document under evaluation. Whatever several systems need of it is computed once, when first asked for."""
 
+import math
 from collections.abc import Callable
 from functools import cached_property
 
 from cnatar.errors import DocumentError
 from cnatar.evaluation.cache import Cache
-from cnatar.evaluation.examples import Example, Summary, best_first, count_at, cut
+from cnatar.evaluation.examples import Example, Prediction, best_first, count_at, cut
 from cnatar.evaluation.measures import References, relative_utility
+from cnatar.opinions.text import passages
 from cnatar.pipeline import Ranker
 from cnatar.stages.parse.sentences import split
 from cnatar.types.analysis import Analysis
 from cnatar.types.ranking import Length, Ranking
 
-MEASURES = ("rouge1", "rouge2", "rougeL", "bleu1", "bleu2", "utility", "words")
-
-Summarizer = Callable[[Length], Summary | None]
+Summarizer = Callable[[Length], Prediction | None]
 """One system's summaries of one document. None where it has nothing to be scored on, as a judge who did not judge."""
 
 
@@ -33,7 +33,9 @@ class Case:
     def sentences(self) -> list[str]:
         """The units that every system chooses from."""
         document = self.example.document
-        if document.sentences is None:
+        if self.example.reviews:
+            sentences = [passage.text for passage in passages(self.example.reviews)]
+        elif document.sentences is None:
             sentences = [sentence.text for sentence in self.parsed.sentences]
         else:
             sentences = [" ".join(document.text[start:end].split()) for start, end in document.sentences]
@@ -48,13 +50,13 @@ class Case:
             self._embedded[key] = self._cache.embedded(ranker, self.example.document)
         return self._embedded[key]
 
-    def in_order(self, order: list[int], judge: int | None = None) -> Callable[[Length], Summary]:
+    def in_order(self, order: list[int], judge: int | None = None) -> Callable[[Length], Prediction]:
         """The summaries of a system that ranks the sentences in this order."""
-        return lambda length: Summary.of(self.sentences, cut(order, self.sentences, length), judge)
+        return lambda length: Prediction.of(self.sentences, cut(order, self.sentences, length), judge)
 
     def of_ranking(self, ranking: Ranking) -> Summarizer:
         """The summaries that `cnatar summarize` would print."""
-        return lambda length: Summary.of(self.sentences, (sentence.index for sentence in length.cut(ranking)))
+        return lambda length: Prediction.of(self.sentences, (sentence.index for sentence in length.cut(ranking)))
 
     def judges(self, without: int | None = None) -> list[tuple[float, ...]]:
         return [row for judge, row in enumerate(self.example.judges) if judge != without]
@@ -70,14 +72,17 @@ class Case:
             self._references[key] = References([by_line(text) for text in self.example.references] or list(extracts))
         return self._references[key]
 
-    def score(self, summary: Summary, length: Length) -> dict[str, float]:
+    def score(self, summary: Prediction, length: Length) -> dict[str, float]:
+        """NaN for a measure that is not defined here. Reviews get the measures of their own paper."""
         references, text = self.references(length, summary.judge), summary.text
-        utility = float("nan")
+        scores = references.rouges(text, whole=bool(self.example.reviews))
+        if not self.example.reviews:
+            scores["bleu1"], scores["bleu2"] = references.bleu(text)
+        scores["utility"] = math.nan
         if self.example.judges and summary.chosen is not None:
             count = count_at(length, len(self.sentences)) or max(len(summary.chosen), 1)
-            utility = relative_utility(summary.chosen, self.utilities(summary.judge), count)
-        rouge = references.rouge(text, 1), references.rouge(text, 2), references.rouge_lsum(text)
-        return dict(zip(MEASURES, (*rouge, *references.bleu(text), utility, float(len(text.split()))), strict=True))
+            scores["utility"] = relative_utility(summary.chosen, self.utilities(summary.judge), count)
+        return scores | {"words": len(text.split()), "generated": summary.generated}
 
 
 def by_line(text: str) -> str:

@@ -1,5 +1,6 @@
 """A document with what it is scored against, and the summaries that are scored."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -20,6 +21,8 @@ class Example:
     """Where there are none, the judges' extracts are the references."""
     judges: tuple[tuple[float, ...], ...] = ()
     """A row for each judge, with a utility for each of `document.sentences`."""
+    reviews: tuple[str, ...] = ()
+    """A product's reviews, which stand in for the document's text."""
 
     @property
     def id(self) -> str:
@@ -27,21 +30,27 @@ class Example:
 
 
 @dataclass(frozen=True)
-class Summary:
+class Prediction:
+    """What a system makes of a document at one length."""
+
     text: str
     """A sentence a line."""
     chosen: Sequence[int] | None = None
     """The indices of its sentences, if it is an extract."""
     judge: int | None = None
     """The judge who made it, and against whom it is therefore not scored."""
+    generated: float = math.nan
+    """The percentage of its sentences that quote no review."""
 
     @classmethod
-    def of(cls, sentences: Sequence[str], chosen: Iterable[int], judge: int | None = None) -> "Summary":
+    def of(cls, sentences: Sequence[str], chosen: Iterable[int], judge: int | None = None) -> "Prediction":
         chosen = sorted(chosen)
         return cls("\n".join(sentences[index] for index in chosen), chosen, judge)
 
 
 def label(length: Length) -> str:
+    if length == Length():
+        return "own length"
     if length.percent is not None:
         return f"{length.percent:g}%"
     count, unit = (length.sentences, "sentence") if length.words is None else (length.words, "word")

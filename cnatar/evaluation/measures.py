@@ -47,13 +47,17 @@ class References:
         return fmean(_f1((ours & theirs).total(), ours.total(), theirs.total()) for theirs in self.ngrams(order))
 
     def rouge_lsum(self, summary: str) -> float:
-        """Summary-level ROUGE-L F1 (`rougeLsum`), the mean over the references."""
+        """Prediction-level ROUGE-L F1 (`rougeLsum`), the mean over the references."""
         ours = self._tokenize_lines(summary)
         return fmean(_union_f1(ours, theirs) for theirs in self._lines)
 
     def rouge_l(self, summary: str) -> float:
         """Whole-text ROUGE-L F1 (`rougeL`), the mean over the references."""
         return fmean(_union_f1([self.tokens(summary)], [self.tokens(text)]) for text in self.texts)
+
+    def rouges(self, summary: str, *, whole: bool = False) -> dict[str, float]:
+        longest = self.rouge_l(summary) if whole else self.rouge_lsum(summary)
+        return {"rouge1": self.rouge(summary, 1), "rouge2": self.rouge(summary, 2), "rougeL": longest}
 
     def bleu(self, summary: str) -> tuple[float, float]:
         """BLEU-1 and BLEU-2 against all the references at once."""
@@ -71,7 +75,7 @@ class References:
 
 def bleu(summary: str, references: Sequence[str], order: int) -> float:
     """BLEU, cumulative to any order, against all the references at once."""
-    return BLEU(max_ngram_order=order).corpus_score([summary], [[reference] for reference in references]).score
+    return BLEU(max_ngram_order=order).corpus_score([_one_line(summary)], [[_one_line(r)] for r in references]).score
 
 
 def relative_utility(chosen: Iterable[int], utilities: Sequence[float], count: int) -> float:

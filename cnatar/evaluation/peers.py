@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from cnatar.evaluation.case import Case, Summarizer
-from cnatar.evaluation.examples import Summary, best_first, count_at
+from cnatar.evaluation.examples import Prediction, best_first, count_at
 from cnatar.pipeline import Ranker
 from cnatar.stages import cluster
 from cnatar.stages.score import pagerank
@@ -37,7 +37,7 @@ def bes(case: Case, ranker: Ranker) -> Summarizer:
     analysis = case.embedded(ranker)
     vectors = _mean_word_vectors(analysis)
 
-    def summarize(length: Length) -> Summary:
+    def summarize(length: Length) -> Prediction:
         count = count_at(length, len(vectors)) or round((length.words or 0) / analysis.lengths.mean())
         return case.in_order(nearest_to_centroids(vectors, min(max(count, 1), len(vectors))))(length)
 

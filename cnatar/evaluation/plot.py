@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from cnatar.errors import SetupError, UsageError
-from cnatar.evaluation.report import Report
+from cnatar.evaluation.scorecard import Scorecard
 from cnatar.evaluation.table import TITLES
 from cnatar.system.files import atomic
 
@@ -20,11 +20,11 @@ def check(path: Path) -> None:
         raise SetupError("--plot needs matplotlib; run: pip install 'cnatar[plot]'") from error
 
 
-def save(report: Report, path: Path) -> None:
+def save(card: Scorecard, path: Path) -> None:
     from matplotlib import rc_context
     from matplotlib.figure import Figure
 
-    results = report.results()
+    results = card.results()
     words = {result.system: result.value for result in results if result.measure == "words"}
     results = [result for result in results if result.measure != "words"]
     systems, lengths, measures = (
@@ -45,6 +45,6 @@ def save(report: Report, path: Path) -> None:
                 axes.vlines(x, [point.low for point in points], [point.high for point in points], colour, alpha=0.35)
             axes.grid(alpha=0.2)
         figure.legend(lines.values(), lines.keys(), loc="outside right upper", frameon=False)
-        figure.suptitle("\n".join([f"{report.dataset}: {len(report.documents):,} scored", *report.notes]))
+        figure.suptitle("\n".join([f"{card.dataset}: {len(card.documents):,} scored", *card.notes]))
         with atomic(path) as partial:
             figure.savefig(partial, format=path.suffix[1:].lower())

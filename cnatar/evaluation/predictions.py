@@ -10,7 +10,7 @@ from typing import Any
 from cnatar.errors import DocumentError, UsageError
 from cnatar.evaluation.case import Case, Summarizer, by_line
 from cnatar.evaluation.datasets import Dataset, jsonl
-from cnatar.evaluation.examples import Summary
+from cnatar.evaluation.examples import Prediction
 from cnatar.evaluation.systems import System
 
 _REMEDY = "make the predictions from the file that --export writes"
@@ -54,7 +54,7 @@ def _summarizer(record: dict[str, Any], case: Case) -> Summarizer:
     if isinstance(summary, list) and all(isinstance(line, str) for line in summary):
         summary = "\n".join(summary)
     if isinstance(summary, str):
-        written = Summary(by_line(summary))
+        written = Prediction(by_line(summary))
         return lambda _: written
     if not isinstance(sentences, list) or not all(
         isinstance(s, dict) and type(s.get("rank")) is int for s in sentences

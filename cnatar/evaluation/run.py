@@ -5,6 +5,7 @@ import json
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
+from itertools import product
 from statistics import fmean
 from typing import Any
 
@@ -12,16 +13,21 @@ from cnatar import __version__
 from cnatar.errors import DocumentError, UsageError
 from cnatar.evaluation import bootstrap
 from cnatar.evaluation.cache import Cache
-from cnatar.evaluation.case import MEASURES, Case
+from cnatar.evaluation.case import Case
 from cnatar.evaluation.datasets import Dataset, jsonl
 from cnatar.evaluation.examples import Example, label
-from cnatar.evaluation.report import Key, Report, Skipped
+from cnatar.evaluation.measures import bleu
+from cnatar.evaluation.scorecard import Key, Scorecard, Skipped
 from cnatar.evaluation.systems import System
 from cnatar.pipeline import Ranker
 from cnatar.types.document import Failure
 from cnatar.types.ranking import Length
 
 Progress = Callable[[Sequence[Example]], Iterable[Example]]
+Written = dict[tuple[str, str], str]
+"""A document's summaries, by system and length."""
+PEERS = 100
+"""Self-BLEU compares a summary with at most this many others."""
 
 
 def evaluate(
@@ -32,23 +38,23 @@ def evaluate(
     lengths: Sequence[Length] = (),
     baseline: str | None = None,
     progress: Progress = iter,
-) -> Report:
+) -> Scorecard:
     """`parser` splits the sentences. A document that any system fails on is skipped for all, so that means compare."""
     lengths = lengths or dataset.lengths
-    parts = [f"{system.name}:{system.signature}" for system in systems if system.signature]
-    parts += dict.fromkeys(f"model:{model}" for system in systems for model in system.models)
-    signature = sign(map(_content, dataset.examples), parts)
-    report = Report(dataset.name, signature, _baselines(systems, baseline), [*dataset.notes], [*dataset.skipped])
-    cache = Cache()
+    card = Scorecard(dataset.name, _signature(dataset, systems), _baselines(systems, baseline), [*dataset.notes])
+    card.skipped += dataset.skipped
+    cache, written = Cache(), []
     for example in progress(dataset.examples):
-        pending = _scores(Case(example, parser, cache), systems, lengths)
-        scores = Failure.or_result(example.id, partial(dict[Key, float], pending))
-        if isinstance(scores, Failure):
-            report.skipped.append(Skipped(example.id, scores.error))
+        found = Failure.or_result(example.id, partial(_scores, Case(example, parser, cache), systems, lengths))
+        if isinstance(found, Failure):
+            card.skipped.append(Skipped(example.id, found.error))
         else:
-            report.add(example.id, scores)
-    report.notes += _gaps(report)
-    return report
+            card.documents.append((example.id, found[0]))
+            written.append(found[1] if dataset.of_reviews else {})
+    for place, (_, scores) in enumerate(card.documents):
+        scores.update(_self_bleu(written, place))
+    card.notes += _gaps(card)
+    return card
 
 
 def export(dataset: Dataset, parser: Ranker, progress: Progress = iter) -> Iterator[dict[str, Any] | Skipped]:
@@ -62,21 +68,21 @@ def export(dataset: Dataset, parser: Ranker, progress: Progress = iter) -> Itera
             yield Skipped(example.id, error.message)
 
 
-def sign(data: Iterable[Any], parts: Iterable[str] = ()) -> str:
-    """What it takes to get a number again: the version, a hash of the data, the measures' settings, and `parts`."""
+def _signature(dataset: Dataset, systems: Sequence[System]) -> str:
+    """What it takes to get a number again: the version, a hash of the data, and the measures' and systems' settings."""
     digest = hashlib.sha256()
-    for item in data:
-        digest.update(json.dumps(item).encode())
-    measures = f"rouge:f1,porter|bleu:13a|bootstrap:{bootstrap.RESAMPLES},seed={bootstrap.SEED}"
-    return "|".join([f"cnatar:{__version__}", f"data:{digest.hexdigest()[:12]}", measures, *parts])
-
-
-def _content(example: Example) -> Any:
-    return example.document.text, example.document.sentences, example.references, example.judges
+    for one in dataset.examples:
+        content = [one.reviews or one.document.text, one.document.sentences, one.references, one.judges]
+        digest.update(json.dumps(content).encode())
+    parts = [f"rouge:f1,porter|bleu:13a|bootstrap:{bootstrap.RESAMPLES},seed={bootstrap.SEED}"]
+    parts += ["rougeL:whole-text"] * dataset.of_reviews
+    parts += [f"{system.name}:{system.signature}" for system in systems if system.signature]
+    parts += dict.fromkeys(f"model:{model}" for system in systems for model in system.models)
+    return "|".join([f"cnatar:{__version__}", f"data:{digest.hexdigest()[:12]}", *parts])
 
 
 def _baselines(systems: Sequence[System], baseline: str | None) -> dict[str, str]:
-    """By default an ablation is compared with what it varies, and the rest with `lead` or else the first system."""
+    """By default an ablation is compared with what it varies, and the rest with the usual baseline."""
     names = [system.name for system in systems]
     if twice := next((name for name in names if names.count(name) > 1), None):
         raise UsageError(f"two systems are named {twice!r}; give the predictions another name")
@@ -84,25 +90,36 @@ def _baselines(systems: Sequence[System], baseline: str | None) -> dict[str, str
         raise UsageError(
             f"the baseline {baseline!r} is not among the systems, {', '.join(names)}; add it with --system"
         )
-    return {system.name: baseline or system.varies or ("lead" if "lead" in names else names[0]) for system in systems}
+    usual = next((name for name in ("extractor", "lead") if name in names), names[0])
+    return {system.name: baseline or system.varies or usual for system in systems}
 
 
-def _scores(case: Case, systems: Sequence[System], lengths: Sequence[Length]) -> Iterator[tuple[Key, float]]:
+def _scores(case: Case, systems: Sequence[System], lengths: Sequence[Length]) -> tuple[dict[Key, float], Written]:
+    values: dict[Key, list[float]] = {}
+    written = {}
     for system in systems:
-        summarizers = [member(case) for member in system.members]
-        for length in lengths:
-            scores = [case.score(summary, length) for summarize in summarizers if (summary := summarize(length))]
-            for measure in MEASURES:
-                if values := [score[measure] for score in scores if not math.isnan(score[measure])]:
-                    yield Key(system.name, label(length), measure), fmean(values)
+        for summarize, length in product([member(case) for member in system.members], lengths):
+            if summary := summarize(length):
+                written[system.name, label(length)] = summary.text
+                for measure, value in case.score(summary, length).items():
+                    if not math.isnan(value):
+                        values.setdefault(Key(system.name, label(length), measure), []).append(value)
+    return {key: fmean(own) for key, own in values.items()}, written
 
 
-def _gaps(report: Report) -> Iterator[str]:
+def _self_bleu(written: Sequence[Written], place: int) -> Iterator[tuple[Key, float]]:
+    """How like one document's summaries are to the same systems' summaries of the others."""
+    if others := [other for number, other in enumerate(written[: PEERS + 1]) if number != place][:PEERS]:
+        for (key, text), order in product(written[place].items(), (3, 4)):
+            yield Key(*key, f"selfbleu{order}"), bleu(text, [other[key] for other in others], order)
+
+
+def _gaps(card: Scorecard) -> Iterator[str]:
     """Say where a mean covers fewer documents than the rest, or holds empty summaries."""
-    total = len(report.documents)
+    total = len(card.documents)
     notes: dict[str, dict[str, None]] = {}
-    for key in report.scored():
-        values = report.values(key)
+    for key in card.scored():
+        values = card.values(key)
         if (lacking := sum(map(math.isnan, values))) and key.measure in ("utility", "words"):
             what = "Utility" if key.measure == "utility" else "Every mean"
             notes.setdefault(f"{what} covers only {total - lacking:,} of {total:,} documents", {})[key.system] = None

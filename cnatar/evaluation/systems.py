@@ -1,15 +1,18 @@
 """Every system that can be named, and the ablations. cnatar's own are values of `Settings`, not copies of it."""
 
+import hashlib
 import importlib.metadata
 import importlib.util
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
+from pathlib import Path
 from typing import Any
 
 from cnatar import settings, store
 from cnatar.errors import SetupError, UsageError
-from cnatar.evaluation import baselines, peers
+from cnatar.evaluation import baselines, peers, reviews
 from cnatar.evaluation.case import Case, Summarizer
+from cnatar.evaluation.examples import Prediction
 from cnatar.pipeline import Ranker
 from cnatar.settings import PRESETS, Runtime, Settings
 
@@ -55,8 +58,9 @@ class Systems:
     def ranker(self, preset: str | None = None) -> Ranker:
         return Ranker(Settings.of(preset or self.preset, **self.options), self.runtime)
 
-    def default(self) -> list[str]:
-        return ["lead", self.preset, *(["judges", "combined"] if self.judges > 1 else [])]
+    def default(self, ours: bool = True) -> list[str]:
+        """The baselines, with our own system unless the user brings theirs."""
+        return ["lead", self.preset, *(["judges", "combined"] if self.judges > 1 else [])] if ours else ["lead"]
 
     def named(self, names: Iterable[str]) -> list[System]:
         return _distinct(system for name in names for system in self._named(name))
@@ -91,9 +95,7 @@ class Systems:
         elif name in _PLAIN:
             yield System(name, [_PLAIN[name]])
         elif name in _SUMY:
-            if not importlib.util.find_spec("sumy"):
-                raise SetupError(f"{name} is sumy's code; run: pip install 'cnatar[baselines]'")
-            yield System(name, [_SUMY[name]], f"sumy-{importlib.metadata.version('sumy')}")
+            yield System(name, [_SUMY[name]], _sumy(name))
         elif name not in NAMES:
             raise UsageError(f"there is no system {name!r}; choose from {', '.join(NAMES)}")
         elif self.judges < (needed := 1 if name in _JUDGED else 2):
@@ -104,6 +106,40 @@ class Systems:
             yield System(name, [baselines.judge(place) for place in range(self.judges)])
         else:
             yield from (System(f"judge-{place + 1}", [baselines.judge(place)]) for place in range(self.judges))
+
+
+@dataclass(frozen=True)
+class ReviewSystems(Systems):
+    model: Path | None = None
+
+    def default(self, ours: bool = True) -> list[str]:
+        lexrank = ["lexrank"] if importlib.util.find_spec("sumy") else []
+        return ["lead", *lexrank, "extractor", *(["paper", "consensus"] if ours else []), "oracle"]
+
+    def with_ablations(self, systems: Sequence[System]) -> list[System]:
+        return _distinct([*systems, *self.named(reviews.METHODS)])
+
+    def _named(self, name: str) -> Iterator[System]:
+        from cnatar.opinions.summarizer import SHIPPED
+
+        if name in reviews.BASELINES:
+            yield _at_any_length(name, reviews.BASELINES[name], _sumy(name) if name in _SUMY else None)
+        elif name in reviews.METHODS:
+            digest = hashlib.sha256((model := self.model or SHIPPED).read_bytes()).hexdigest()[:12]
+            yield _at_any_length(name, reviews.summarized(name, model, self.runtime), digest)
+        else:
+            choices = ", ".join([*reviews.BASELINES, *reviews.METHODS])
+            raise UsageError(f"{name!r} does not summarize reviews; choose from {choices}")
+
+
+def _at_any_length(name: str, summarize: Callable[[Case], Prediction], signature: str | None) -> System:
+    return System(name, [lambda case: lambda _: summarize(case)], signature)
+
+
+def _sumy(name: str) -> str:
+    if not importlib.util.find_spec("sumy"):
+        raise SetupError(f"{name} is sumy's code; run: pip install 'cnatar[baselines]'")
+    return f"sumy-{importlib.metadata.version('sumy')}"
 
 
 def _ranked(name: str, ranker: Ranker, varies: str | None = None) -> System:

@@ -4,6 +4,7 @@ from xml.etree import ElementTree
 import pytest
 
 from cnatar.pipeline import Ranker
+from cnatar.settings import PRESETS
 
 FERRY = {
     "id": "ferry",
@@ -162,3 +163,10 @@ def test_wrong_usage_is_one_line(cli, save, monkeypatch, arguments, message):
     result = cli("evaluate", "--dataset", "set.jsonl", *arguments)
     assert (result.status, result.out, result.err.count("\n")) == (2, "", 1)
     assert message in result.err
+
+
+@pytest.mark.parametrize(("arguments", "ours"), [([], {"published", "standard"}), (["--preset", "fast"], {"fast"})])
+def test_the_papers_sets_score_its_method_unless_a_preset_is_given(evaluate, save, monkeypatch, arguments, ours):
+    monkeypatch.setitem(PRESETS, "published", PRESETS["published"].but(encoders="small"))
+    data = save({"id": "owls", "article": OWLS["text"], "highlights": "Owls hunt mice."})
+    assert evaluate("cnndm", "--data", data, *arguments)["baselines"].keys() == ours

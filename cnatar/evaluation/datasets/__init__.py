@@ -10,7 +10,7 @@ from pathlib import Path
 from cnatar.errors import SetupError, UsageError
 from cnatar.evaluation.datasets import cnndm, duc, jsonl, nyt, summbank
 from cnatar.evaluation.examples import PERCENTAGES, Example
-from cnatar.evaluation.report import Skipped
+from cnatar.evaluation.scorecard import Skipped
 from cnatar.types.ranking import Length
 
 _FOUR_SENTENCES = (Length(sentences=4),)
@@ -56,7 +56,8 @@ _KNOWN = {
         f"The paper names no split: this is every article given whose summary has {nyt.LEAST_WORDS} words or more.",
     ),
 }
-NAMES = (*_KNOWN, "sample")
+OF_THE_PAPER = tuple(_KNOWN)
+NAMES = (*OF_THE_PAPER, "sample")
 
 
 @dataclass(frozen=True)
@@ -73,6 +74,10 @@ class Dataset:
     @cached_property
     def unscored_ids(self) -> set[str]:
         return {item.id for item in self.skipped} | {item.id for item in self.unread}
+
+    @property
+    def of_reviews(self) -> bool:
+        return any(example.reviews for example in self.examples)
 
     @property
     def judges(self) -> int:
@@ -103,7 +108,7 @@ def load(name: str, data: Path | None = None, *, limit: int | None = None, offli
             break
     if not dataset.examples and not dataset.skipped:
         raise UsageError(f"{data or name} holds no documents" + (f" of {name}; check --data" if data else ""))
-    return replace(dataset, unread=items)
+    return replace(dataset, unread=items, lengths=(Length(),) if dataset.of_reviews else dataset.lengths)
 
 
 def _find(name: str, known: _Known, offline: bool) -> Path:

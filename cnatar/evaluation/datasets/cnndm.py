@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
 from cnatar.errors import DocumentError, SetupError
-from cnatar.evaluation.datasets.tree import File, walk
+from cnatar.evaluation.datasets.archives import File, walk
 from cnatar.evaluation.examples import Example
-from cnatar.evaluation.report import Skipped
+from cnatar.evaluation.scorecard import Skipped
 from cnatar.readers import formats, rows, streams
 from cnatar.types.document import Document
 

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from cnatar.errors import DocumentError
-from cnatar.evaluation.datasets.tree import walk
+from cnatar.evaluation.datasets.archives import walk
 from cnatar.evaluation.examples import Example
-from cnatar.evaluation.report import Skipped
+from cnatar.evaluation.scorecard import Skipped
 from cnatar.types.document import Document
 
 _DOCUMENT_PATH = re.compile(r"(?i)(^|/)((ap|wsj|sjmn|la|fbis|ft)\d+-\d+|docs/d\d+[a-z]*/[^./][^/]*)(\.gz)?$")

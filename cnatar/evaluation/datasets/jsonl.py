@@ -1,4 +1,4 @@
-"""Our own format: `{"id", "text", "references"}`, and optionally `"sentences"` with `"judges"`."""
+"""Our own format: `{"id", "text", "references"}`, with `"sentences"` and `"judges"` or with `"reviews"`."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -6,11 +6,12 @@ from typing import Any
 
 from cnatar.errors import DocumentError
 from cnatar.evaluation.examples import Example
-from cnatar.evaluation.report import Skipped
+from cnatar.evaluation.scorecard import Skipped
+from cnatar.opinions.reading import review_text
 from cnatar.readers import rows, streams
 from cnatar.types.document import Document
 
-_FIELDS = ("id", "text", "sentences", "references", "judges")
+_FIELDS = ("id", "text", "sentences", "references", "judges", "reviews")
 _FARTHEST = 2000  # Characters between one sentence and the next. Any further, and it is another occurrence.
 
 
@@ -26,11 +27,11 @@ def records(path: Path, fields: Sequence[str]) -> Iterator[tuple[str, rows.Row |
 
 
 def read(path: Path) -> Iterator[Example | Skipped]:
-    for id, row in records(path, _FIELDS):
+    for number, (id, row) in enumerate(records(path, _FIELDS), 1):
         try:
             if isinstance(row, DocumentError):
                 raise row
-            yield _example(id, row)
+            yield _example(id, row, number)
         except DocumentError as error:
             yield Skipped(id, error.message)
 
@@ -40,18 +41,20 @@ def to_dict(example: Example, sentences: Sequence[str]) -> dict[str, Any]:
     return {**record, "judges": example.judges} if example.judges else record
 
 
-def _example(id: str, row: rows.Row) -> Example:
+def _example(id: str, row: rows.Row, number: int) -> Example:
     text, references = row.get("text") or "", row.get("references") or []
     if not isinstance(text, str):
         raise DocumentError("unreadable", '"text" is not a string')
     text, sentences = _encodable(text), _strings(row.get("sentences") or [], "sentences")
-    if not text.strip() and not sentences:
-        raise DocumentError("empty", 'it has neither "text" nor "sentences"')
-    references = _strings([references] if isinstance(references, str) else references, "references")
+    reviews = tuple(review_text(review, number) for review in _listed(row.get("reviews") or []))
+    if not text.strip() and not sentences and not reviews:
+        raise DocumentError("empty", 'it has no "text", "sentences" or "reviews"')
+    references = _strings(_listed(references), "references")
     example = Example(
         located(id, text, sentences) if sentences else Document(id, text),
         tuple(reference for reference in references if any(map(str.isalnum, reference))),
         _judges(row.get("judges") or [], len(sentences)),
+        reviews,
     )
     if not example.references and not example.judges:
         raise DocumentError("unreadable", 'it has no reference: give "references" or "judges"')
@@ -81,6 +84,10 @@ def _judges(judges: Any, count: int) -> tuple[tuple[float, ...], ...]:
         if not all(isinstance(utility, int | float) and 0 <= utility < 2**63 for utility in row):
             raise DocumentError("unreadable", f"judge {number} has a utility that is no number from 0 up")
     return tuple(tuple(map(float, row)) for row in judges)
+
+
+def _listed(values: Any) -> list[Any]:
+    return values if isinstance(values, list) else [values]
 
 
 def _strings(values: Any, name: str) -> list[str]:

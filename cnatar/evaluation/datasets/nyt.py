@@ -6,9 +6,9 @@ from pathlib import Path
 from xml.etree.ElementTree import Element
 
 from cnatar.errors import DocumentError
-from cnatar.evaluation.datasets.tree import walk
+from cnatar.evaluation.datasets.archives import walk
 from cnatar.evaluation.examples import Example
-from cnatar.evaluation.report import Skipped
+from cnatar.evaluation.scorecard import Skipped
 from cnatar.types.document import Document
 
 LEAST_WORDS = 50
@@ -22,25 +22,25 @@ def read(root: Path) -> Iterator[Example | Skipped]:
         if not file.name.endswith(".xml"):
             continue
         try:
-            if (tree := file.xml()).tag != "nitf":
+            if (xml := file.xml()).tag != "nitf":
                 continue
-            id = next((element.get("id-string") for element in tree.iter("doc-id")), None) or str(file.path)
-            if not (summary := _summary(tree)):
+            id = next((element.get("id-string") for element in xml.iter("doc-id")), None) or str(file.path)
+            if not (summary := _summary(xml)):
                 yield Skipped(id, "it has no reference: there is no abstract")
             elif len(summary.split()) >= LEAST_WORDS:
-                yield Example(Document(id, _text(tree)), (summary,))
+                yield Example(Document(id, _text(xml)), (summary,))
         except DocumentError as error:
             yield Skipped(str(file.path), error.message)
 
 
-def _summary(tree: Element) -> str:
-    parts = [part.strip() for paragraph in _paragraphs(tree, ".//abstract/p") for part in paragraph.split(";")]
+def _summary(xml: Element) -> str:
+    parts = [part.strip() for paragraph in _paragraphs(xml, ".//abstract/p") for part in paragraph.split(";")]
     parts = [_SIZE_MARK.sub("", part).strip() for part in parts]
     return "\n".join(part for part in parts if not _ILLUSTRATIONS.fullmatch(part))
 
 
-def _text(tree: Element) -> str:
-    paragraphs = _paragraphs(tree, ".//block[@class='full_text']/p")
+def _text(xml: Element) -> str:
+    paragraphs = _paragraphs(xml, ".//block[@class='full_text']/p")
     if len(paragraphs) > 1:
         lead, rest = paragraphs[0], " ".join(paragraphs[1:])
         # The lead is repeated as it is, or after "LEAD:" and perhaps cut short.
@@ -49,5 +49,5 @@ def _text(tree: Element) -> str:
     return "\n\n".join(paragraphs).removeprefix("LEAD:").strip()
 
 
-def _paragraphs(tree: Element, path: str) -> list[str]:
-    return list(filter(None, (" ".join("".join(element.itertext()).split()) for element in tree.iterfind(path))))
+def _paragraphs(xml: Element, path: str) -> list[str]:
+    return list(filter(None, (" ".join("".join(element.itertext()).split()) for element in xml.iterfind(path))))

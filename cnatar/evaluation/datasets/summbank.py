@@ -8,9 +8,9 @@ from pathlib import Path
 from xml.etree.ElementTree import Element
 
 from cnatar.errors import DocumentError
-from cnatar.evaluation.datasets.tree import walk
+from cnatar.evaluation.datasets.archives import walk
 from cnatar.evaluation.examples import PERCENTAGES, Example
-from cnatar.evaluation.report import Skipped
+from cnatar.evaluation.scorecard import Skipped
 from cnatar.types.document import Document
 from cnatar.types.ranking import count_for
 
@@ -34,14 +34,14 @@ def read(root: Path) -> Iterator[Example | Skipped]:
         if not file.name.endswith((".docsent", ".sentjudge")) or file.name.endswith((".c.docsent", ".c.sentjudge")):
             continue
         try:
-            tree = file.xml()
+            xml = file.xml()
             if file.name.endswith(".sentjudge"):
-                for id, judge, number, utility in list(_judgements(tree)):
+                for id, judge, number, utility in list(_judgements(xml)):
                     judged[id][judge][number] = utility
-            elif tree.get("LANG", "").upper() == "CHIN":
-                chinese.add(_attribute(tree, "DID"))
+            elif xml.get("LANG", "").upper() == "CHIN":
+                chinese.add(_attribute(xml, "DID"))
             else:
-                articles.setdefault(_attribute(tree, "DID"), _article(tree))
+                articles.setdefault(_attribute(xml, "DID"), _article(xml))
         except DocumentError as error:
             yield Skipped(str(file.path), error.message)
     for id in sorted(judged.keys() - articles.keys() - chinese):
@@ -61,9 +61,9 @@ def read_four(root: Path) -> Iterator[Example | Skipped]:
             yield item
 
 
-def _article(tree: Element) -> _Article:
+def _article(xml: Element) -> _Article:
     text, spans, numbers, paragraph = "", [], [], None
-    for sentence in tree.iterfind(".//TEXT//S"):
+    for sentence in xml.iterfind(".//TEXT//S"):
         if text:
             text += " " if sentence.get("PAR") == paragraph else "\n\n"
         words, paragraph = " ".join("".join(sentence.itertext()).split()), sentence.get("PAR")
@@ -72,14 +72,14 @@ def _article(tree: Element) -> _Article:
         text += words
     if len(set(numbers)) < len(numbers):
         raise DocumentError("unreadable", "two sentences have the same SNO")
-    headline = {_attribute(sentence, "SNO") for sentence in tree.iterfind(".//HEADLINE//S")}
-    return _Article(Document(_attribute(tree, "DID"), text, sentences=tuple(spans)), numbers, headline)
+    headline = {_attribute(sentence, "SNO") for sentence in xml.iterfind(".//HEADLINE//S")}
+    return _Article(Document(_attribute(xml, "DID"), text, sentences=tuple(spans)), numbers, headline)
 
 
-def _judgements(tree: Element) -> Iterator[tuple[str, tuple[str, str], str, str]]:
-    for sentence in tree.iter("S"):
+def _judgements(xml: Element) -> Iterator[tuple[str, tuple[str, str], str, str]]:
+    for sentence in xml.iter("S"):
         for judge in sentence.iter("JUDGE"):
-            who = tree.get("QID", ""), _attribute(judge, "N")
+            who = xml.get("QID", ""), _attribute(judge, "N")
             yield _attribute(sentence, "DID"), who, _attribute(sentence, "SNO"), judge.get("UTIL", "")
 
 

@@ -35,7 +35,7 @@ class Result:
 
 
 @dataclass
-class Report:
+class Scorecard:
     dataset: str
     signature: str
     baselines: Mapping[str, str] = field(default_factory=dict)
@@ -44,10 +44,6 @@ class Report:
     skipped: list[Skipped] = field(default_factory=list)
     documents: list[tuple[str, dict[Key, float]]] = field(default_factory=list)
     """Each document's id and scores."""
-
-    def add(self, id: str, scores: Mapping[Key, float]) -> None:
-        """Record a document's scores. A NaN is a score that is not defined for it."""
-        self.documents.append((id, {key: value for key, value in scores.items() if not math.isnan(value)}))
 
     def scored(self) -> list[Key]:
         """Whatever any document has a score for, in the order added."""
