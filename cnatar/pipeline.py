@@ -48,9 +48,9 @@ class Ranker:
     def toolkit(self, language: str) -> Toolkit:
         return Toolkit.of(language, self.settings, self.runtime)
 
-    def fingerprint(self, stage: str = "select") -> str:
+    def fingerprint(self, stage: str = "select", language: str | None = None) -> str:
         """A hash of all that decides a stage's result, besides the document."""
-        return fingerprint(self.settings, self.runtime, stage)
+        return fingerprint(self.settings, self.runtime, stage, language)
 
     def rank(
         self, source: Source | None = None, *, sentences: Iterable[str] | None = None, query: str | None = None
@@ -87,7 +87,7 @@ class Ranker:
         return self.finish(self.ask(merge([self.embed(analysis) for analysis in parsed]), query))
 
     def parse(self, document: Document) -> Analysis:
-        return self._parse(document, self._language(document))
+        return self._parse(document, self.language_of(document))
 
     def embed(self, analysis: Analysis, query: str | None = None) -> Analysis:
         return self.ask(self.embed_together([analysis])[0], query)
@@ -122,14 +122,14 @@ class Ranker:
     def _own(self, analysis: Analysis) -> Analysis:
         return analysis.adding(settings=self.settings)
 
-    def _language(self, document: Document) -> str:
+    def language_of(self, document: Document) -> str:
         return self.settings.language or languages.detect(document.text)
 
     def _parse(self, document: Document, language: str) -> Analysis:
         return parse(document, language, self.settings, lambda: self.toolkit(language).parser())
 
     def _parse_ahead(self, document: Document) -> Analysis:
-        language = self._language(document)
+        language = self.language_of(document)
         if document.text.strip():
             load_ahead(self.toolkit(language), self.settings.topics)
         return self._parse(document, language)

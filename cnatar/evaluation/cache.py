@@ -30,7 +30,8 @@ class Cache:
         self._size: int | None = None
 
     def parsed(self, ranker: Ranker, document: Document) -> Analysis:
-        key = (ranker.fingerprint("parse"), document.text, document.blocks, document.sentences)
+        parser = ranker.fingerprint("parse", ranker.language_of(document))
+        key = parser, document.text, document.blocks, document.sentences
         analysis = self._entry("parse", key, lambda: ranker.parse(document))
         return replace(analysis, id=document.id, settings=ranker.settings, documents=[document])
 
@@ -45,7 +46,7 @@ class Cache:
             starts.tolist(),
             ends.tolist(),
         )
-        key = ranker.but(coref=False).fingerprint("embed"), parsed.language, read
+        key = ranker.but(coref=False).fingerprint("embed", parsed.language), parsed.language, read
         found = self._entry("embed", key, lambda: ranker.embed(parsed))
         vectors = {name: getattr(found, name) for name in ("word_vectors", "sentence_vectors", "pair_scores")}
         return ranker.ask(parsed.adding(**vectors), query)

@@ -48,7 +48,7 @@ def _example(id: str, row: rows.Row, number: int) -> Example:
     text, sentences = _encodable(text), _strings(row.get("sentences") or [], "sentences")
     reviews = tuple(review_text(review, number) for review in _listed(row.get("reviews") or []))
     if not text.strip() and not sentences and not reviews:
-        raise DocumentError("empty", 'it has no "text", "sentences" or "reviews"')
+        raise DocumentError("empty", 'it has neither "text" nor "sentences" nor "reviews"')
     references = _strings(_listed(references), "references")
     example = Example(
         located(id, text, sentences) if sentences else Document(id, text),
