@@ -3,6 +3,7 @@
 import json
 import sys
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -97,11 +98,13 @@ def evaluate(
         skipped = _export(run.export(loaded, factory.ranker(), _progress), export, loaded.notes)
         if not (names or files or ablations or per_document or plot):
             return int(skipped)
+    unasked = click.get_current_context().get_parameter_source("preset") is ParameterSource.DEFAULT
     if not names:
         names = factory.default(ours=not files)
-        unasked = click.get_current_context().get_parameter_source("preset") is ParameterSource.DEFAULT
         if dataset in datasets.OF_THE_PAPER and unasked and not files:
             names.insert(1, "published")
+    if unasked and "published" in names:  # Its ablations and peers then share its encoders.
+        factory = replace(factory, preset="large")
     systems = factory.named(names)
     systems = factory.with_ablations(systems) if ablations else systems
     if baseline not in (None, *files, *(system.name for system in systems)):

@@ -52,7 +52,7 @@ def test_every_system_takes_a_document_of_one_sentence_or_of_stop_words(evaluate
 
 
 def test_each_ablation_changes_one_setting_of_the_paper():
-    whole, *variants = Systems().ablations("published")
+    whole, *variants = Systems("large").ablations("published")
     assert (whole.name, [variant.name for variant in variants]) == ("published", list(PAPER_ABLATIONS))
     assert [variant.signature.count("=") for variant in variants] == [1] * 7
     assert len({system.signature for system in [whole, *variants]}) == 8
