@@ -1,15 +1,16 @@
 """Many documents through a ranker: a few at once on a CPU, and in large batches on a GPU."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
 from itertools import chain
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from cnatar.system import concurrency, machine
+from cnatar.system.processes import Pool
 from cnatar.types.analysis import Analysis
-from cnatar.types.document import Document, Failure
+from cnatar.types.document import Document, Failure, Result
 from cnatar.types.ranking import Ranking
 
 if TYPE_CHECKING:
@@ -17,44 +18,41 @@ if TYPE_CHECKING:
 
 ROOM = 500_000  # Characters under way at once, unless one document is longer.
 GPU_BATCH = 150_000  # Characters that a GPU encodes together.
+_parsers = Pool(quiet=True)
 
 
 def rank_all(
     ranker: "Ranker", documents: Iterable[Document | Failure], query: str | None
 ) -> Iterator[Ranking | Failure]:
     # A CPU encodes each document alone, so that its result cannot depend on its neighbours.
-    batches = concurrency.batches(documents, _size, GPU_BATCH if ranker.device == "cuda" else 0)
+    batches = concurrency.batches(documents, size, GPU_BATCH if ranker.device == "cuda" else 0)
     work = partial(_rank_batch, ranker, query)
     return chain.from_iterable(
-        concurrency.overlapped(work, batches, threads=3, size=lambda batch: sum(map(_size, batch)), room=ROOM)
+        concurrency.overlapped(work, batches, threads=3, size=lambda batch: sum(map(size, batch)), room=ROOM)
     )
 
 
 def _rank_batch(ranker: "Ranker", query: str | None, batch: Sequence[Document | Failure]) -> list[Ranking | Failure]:
-    if len(batch) > 1 and not isinstance(
-        results := Failure.or_result("", lambda: _rank_together(ranker, query, batch)), Failure
-    ):
-        return results
-    # Alone, or one by one to find the document at fault.
-    return [
-        d if isinstance(d, Failure) else Failure.or_result(d.id, partial(ranker.rank, d, query=query)) for d in batch
-    ]
+    """Worker processes parse a batch, and each language's documents share their passes."""
+    if len(batch) == 1:
+        return [attempt(partial(ranker.rank, query=query), batch[0])]
+    parse = partial(_parsers.call, attempt, type(ranker)(ranker.settings, replace(ranker.runtime, device="cpu")).parse)
+    with ThreadPoolExecutor(ranker.runtime.threads or machine.cores()) as threads:
+        analyses = dict(enumerate(threads.map(parse, batch)))
+    for language in {analysis.language for analysis in analyses.values() if isinstance(analysis, Analysis)}:
+        group = {place: a for place, a in analyses.items() if isinstance(a, Analysis) and a.language == language}
+        embedded = Failure.or_result("", partial(ranker.embed_together, list(group.values())))
+        for count, place in enumerate(group):
+            analyses[place] = (
+                replace(embedded, id=batch[place].id) if isinstance(embedded, Failure) else embedded[count]
+            )
+    return [attempt(lambda analysis: ranker.finish(ranker.ask(analysis, query)), each) for each in analyses.values()]
 
 
-def _rank_together(ranker: "Ranker", query: str | None, batch: Sequence[Document | Failure]) -> list[Ranking | Failure]:
-    """Keep a GPU fed: worker processes parse, and each language's documents share their passes."""
-    results: dict[int, Ranking | Failure] = {p: d for p, d in enumerate(batch) if isinstance(d, Failure)}
-    readable = {place: document for place, document in enumerate(batch) if isinstance(document, Document)}
-    parse = type(ranker)(ranker.settings, replace(ranker.runtime, device="cpu")).parse
-    parsed = concurrency.in_processes(parse, list(readable.values()), ranker.runtime.threads or machine.cores())
-    by_language: dict[str, dict[int, Analysis]] = defaultdict(dict)
-    for place, analysis in zip(readable, parsed, strict=True):
-        by_language[analysis.language][place] = analysis
-    for group in by_language.values():
-        embedded = ranker.embed_together(list(group.values()))
-        results.update(zip(group, (ranker.finish(ranker.ask(analysis, query)) for analysis in embedded), strict=True))
-    return [results[place] for place in range(len(batch))]
+def attempt(stage: Callable[[Any], Result], value: Document | Analysis | Failure) -> Result | Failure:
+    """What goes wrong with one document becomes its failure, and a failure passes through."""
+    return value if isinstance(value, Failure) else Failure.or_result(value.id, partial(stage, value))
 
 
-def _size(document: Document | Failure) -> int:
+def size(document: Document | Failure) -> int:
     return 1 + (len(document.text) if isinstance(document, Document) else 0)

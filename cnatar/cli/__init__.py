@@ -4,13 +4,33 @@ import atexit
 import os
 import sys
 from contextlib import suppress
+from importlib import import_module
 
 import click
 
 from cnatar import __version__
-from cnatar.cli.commands import Commands
-from cnatar.cli.process import tune
 from cnatar.errors import CnatarError, DocumentError, UsageError
+from cnatar.system.startup import tune
+
+_MODULES = {
+    "rank": "rank",
+    "summarize": "rank",
+    **dict.fromkeys(("parse", "embed", "network", "score", "cluster", "select"), "stages"),
+    "evaluate": "evaluate",
+    "serve": "serve",
+    "opinions": "opinions",
+    "models": "models",
+}
+
+
+class Commands(click.Group):
+    """A command's module is imported only when it is named."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_MODULES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return getattr(import_module(f"cnatar.cli.{_MODULES[cmd_name]}"), cmd_name) if cmd_name in _MODULES else None
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -21,7 +41,8 @@ def cli() -> None:
 
 def main() -> None:
     """Run a command, and turn whatever stops it into one line and an exit status."""
-    tune()
+    # Help needs no spaCy, and a named pipeline may be built on torch.
+    tune(without_torch=not any(word.startswith(("-h", "--help", "--version", "--spacy-model")) for word in sys.argv))
     status = run(sys.argv[1:])
     # Python would wait for documents still under way after Ctrl-C or `| head`, and then free every model.
     atexit._run_exitfuncs()

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from pathlib import Path
 
-from cnatar.cli.report import Report
+from cnatar.cli.console import Console
 from cnatar.errors import SetupError, UsageError
 from cnatar.system.files import atomic
 
@@ -18,7 +18,7 @@ def is_terminal(output: str | None) -> bool:
 
 
 @contextmanager
-def opened(output: str | None, report: Report) -> Iterator[Callable[[str], None]]:
+def opened(output: str | None, console: Console) -> Iterator[Callable[[str], None]]:
     """Yield the function that writes, in UTF-8 whatever the locale. A closed pipe ends the block quietly."""
     with failing_as(output or "standard output"), suppress(BrokenPipeError), ExitStack() as stack:
         if output in (None, "-"):
@@ -31,7 +31,7 @@ def opened(output: str | None, report: Report) -> Iterator[Callable[[str], None]
             file = stack.enter_context(open(partial, "wb"))
             if target.exists():
                 shutil.copymode(target, partial)
-        aside = report.aside if file.isatty() else nullcontext
+        aside = console.aside if file.isatty() else nullcontext
 
         def write(text: str) -> None:
             with aside():

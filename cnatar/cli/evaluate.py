@@ -140,10 +140,10 @@ def _write_lines(records: Iterable[dict[str, Any]], path: Path) -> None:
 
 
 def _write(texts: Iterable[str], output: str | None = None) -> None:
+    from cnatar.cli.console import Console
     from cnatar.cli.destination import opened
-    from cnatar.cli.report import Report
 
-    with opened(output, Report()) as write:
+    with opened(output, Console()) as write:
         for text in texts:
             write(text)
 

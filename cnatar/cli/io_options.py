@@ -1,15 +1,8 @@
 """The options that say what to read and what to show, which `rank` shares with the ends of the stage pipe."""
 
-import sys
-from typing import TYPE_CHECKING, Any
-
 import click
 
 from cnatar.cli import options
-
-if TYPE_CHECKING:
-    from cnatar.corpus.discovery import Inputs
-    from cnatar.writers import Style
 
 INPUT_FORMATS = ("text", "html", "markdown", "pdf", "docx", "srt", "vtt", "csv", "tsv", "jsonl")
 OUTPUT_FORMATS = ("text", "table", "json", "jsonl", "tsv", "html")
@@ -52,41 +45,3 @@ output = click.option(
 query = click.option("--query", metavar="TEXT", help="Rank by importance to this question.")
 merge = click.option("--merge", is_flag=True, help="Rank all the documents as one collection.")
 quiet = click.option("-q", "--quiet", is_flag=True, help="Report only errors.")
-
-
-def standard_input() -> tuple[str]:
-    """What a command reads when it is given no path. Waiting on a terminal would look like a hang."""
-    if sys.stdin and sys.stdin.isatty():
-        context = click.get_current_context()
-        summary = context.command.get_short_help_str(limit=200)
-        hint = f"Give a path, or pipe something in. `{context.command_path} --help` lists the options."
-        click.echo(f"{context.get_usage()}\n\n{summary}\n{hint}", err=True)
-        context.exit(2)
-    return ("-",)
-
-
-def take_inputs(values: dict[str, Any]) -> "Inputs":
-    from cnatar.corpus.discovery import Inputs
-    from cnatar.readers import ReadOptions
-
-    if values["null"] and not values["files_from"]:
-        raise click.UsageError("-0 describes the list given by --files-from; add that")
-    paths = values["paths"] or (() if values["files_from"] else standard_input())
-    return Inputs(paths, values["files_from"], values["null"], ReadOptions(**options.take(ReadOptions, values)))
-
-
-def take_style(values: dict[str, Any], *, several: bool) -> "Style":
-    from cnatar.cli.destination import is_terminal
-    from cnatar.types.ranking import Length
-    from cnatar.writers import Style
-
-    terminal = not values.get("output_dir") and is_terminal(values["output"])
-    return Style(
-        format=values["format"] or ("jsonl" if values.get("output_dir") else "table" if terminal else "text"),
-        length=Length(values["sentences"], values["percent"], values["words"]),
-        order=values["order"] or "rank",
-        with_id=several if values["with_id"] is None else values["with_id"],
-        with_text=values["with_text"],
-        keep_fields=values["keep_fields"],
-        terminal=terminal,
-    )

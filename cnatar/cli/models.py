@@ -16,17 +16,19 @@ def models() -> None:
 @models.command("list")
 def list_models() -> None:
     """Show each language's models, their licences, and whether they are here."""
+    from tabulate import tabulate
+
     from cnatar import languages, store
 
-    def show(role: str, name: str, row: dict[str, Any], present: object) -> None:
+    def cells(role: str, name: str, row: dict[str, Any], present: object) -> list[str]:
         size = f"{row['megabytes']:,} MB" if row.get("megabytes") else ""
-        click.echo(f"{role:<15}{name:<61}{size:>9}  {row['licence']:<16}{'present' if present else 'absent'}")
+        return [role, name, size, row["licence"], "present" if present else "absent"]
 
     manifest = languages.manifest()
-    for name, row in manifest["encoders"].items():
-        show("encoder", name, row, store.has_encoder(name))
+    rows = [cells("encoder", name, row, store.has_encoder(name)) for name, row in manifest["encoders"].items()]
     for code, row in manifest["languages"].items():
-        show(f"{code} {row['name']}", row["pipeline"], row, store.find_pipeline(languages.row(code)))
+        rows.append(cells(f"{code} {row['name']}", row["pipeline"], row, store.find_pipeline(languages.row(code))))
+    click.echo(tabulate(rows, tablefmt="plain", colalign=("left", "left", "right")))
     click.echo(f"The cache is {store.cache_root()}", err=True)
 
 

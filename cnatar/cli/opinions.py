@@ -50,7 +50,7 @@ def summarize(
     REVIEWS is a shop's CSV, TSV or JSONL export, records of {"id", "reviews"}, or text with a review a line.
     """
     from cnatar.cli import destination
-    from cnatar.cli.report import Report
+    from cnatar.cli.console import Console
     from cnatar.opinions.reading import Fields, read_items
     from cnatar.opinions.writing import pieces
     from cnatar.types.document import Failure
@@ -66,7 +66,7 @@ def summarize(
     from cnatar.opinions.summarizer import Summarizer
 
     limit_threads(runtime := options.take_runtime(values))
-    summarizer, report, failures = Summarizer.load(model, runtime=runtime, **values), Report(), []
+    summarizer, report, failures = Summarizer.load(model, runtime=runtime, **values), Console(), []
 
     def results() -> Iterator[Any]:
         for result in summarizer.summarize_many(items):

@@ -1,6 +1,6 @@
 """Options that several commands share, grouped by the stage that reads them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import fields
 from typing import Any, TypeVar, get_args
 
@@ -19,6 +19,11 @@ def group(*options: Option) -> Callable[[Command], Command]:
         return command
 
     return decorate
+
+
+def pick(kind: type, values: Mapping[str, Any]) -> dict[str, Any]:
+    """Those of a command's options that were given, and are fields of the dataclass `kind`."""
+    return {field.name: values[field.name] for field in fields(kind) if values.get(field.name) is not None}
 
 
 def take(kind: type, values: dict[str, Any]) -> dict[str, Any]:
@@ -50,7 +55,7 @@ preset = click.option(
     type=click.Choice(list(PRESETS)),
     default="standard",
     show_default=True,
-    help="`published` is the paper's method; `fast` is `standard` on a small encoder.",
+    help="`standard` runs on MiniLM, `fast` on no model, and `large` on BERT-Large and T5. `published` is the paper.",
 )
 parse = group(
     click.option("--language", metavar="CODE", help="The documents' language, such as en or de.  [default: detected]"),
@@ -62,7 +67,9 @@ embed = group(
     click.option("--sentence-model", metavar="NAME", help="The sentence encoder: a hub name or a folder."),
     click.option("--similarity", type=_choice("similarity"), help="How sentences are compared.  [default: sentence]"),
 )
-network = click.option("--delta", type=float, help="The least cosine of a semantic edge.  [default: the encoder's]")
+network = click.option(
+    "--delta", type=float, help="The least cosine of a semantic edge.  [default: 0.3; the encoder's own in published]"
+)
 score = group(
     click.option("--structure", type=click.Choice(get_args(Structure)), help="Where the important words stand."),
     click.option("--beta", type=float, help="How far a sentence's score is divided by its length, from 0 to 1."),

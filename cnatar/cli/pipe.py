@@ -4,15 +4,16 @@ import io
 import os
 import stat
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from cnatar.cli import destination, io_options, options
-from cnatar.cli.report import Report
+from cnatar.cli import destination
+from cnatar.cli.console import Console
+from cnatar.cli.request import Request
 from cnatar.corpus import staged, stream
-from cnatar.corpus.staged import Item
+from cnatar.corpus.staged import Staged
 from cnatar.errors import UsageError
 from cnatar.pipeline import Ranker
 from cnatar.settings import Settings
@@ -21,85 +22,72 @@ from cnatar.types.document import Failure
 from cnatar.writers import Writer
 
 
-def first(values: dict[str, Any]) -> int:
-    inputs = io_options.take_inputs(values)
-    inputs.is_output = destination.guard(values["output"], [*inputs.paths, inputs.files_from])
-    ranker = Ranker(options.take_settings(values), options.take_runtime(values))
-    with Report(inputs, quiet=values["quiet"]) as report:
-        return _pass_on("parse", staged.apply(ranker.parse, staged.read(inputs, report.next_file)), values, report)
+def run(stage: str, request: Request) -> int:
+    """Return the exit status."""
+    inputs, graph = request.inputs, request.style.format == "graphml"
+    inputs.is_output = destination.guard(request.output, [*inputs.paths, inputs.files_from])
+    Settings().but(**request.settings)  # A wrong value is refused before any input comes.
+    if stage != "select" and not graph and request.style.terminal:
+        raise UsageError(f"the output of {stage} is for the next stage, not a terminal; pipe it on, or give -o FILE")
+    console = Console(inputs if stage == "parse" else None, quiet=request.quiet)
+    with console, destination.opened(request.output, console) as write:
+        items = _reported(_through(stage, request, console), console)
+        if stage == "select":
+            _show(items, request, write)
+        elif graph:
+            write(_graphml(item.value for item in items if isinstance(item.value, Analysis)))
+        else:
+            for item in items:
+                write(staged.dumps(item, stage))
+        console.close()
+    return console.status
 
 
-def middle(stage: str, values: dict[str, Any]) -> int:
-    items = _through(stage, values)
-    with Report(quiet=values["quiet"]) as report:
-        return _pass_on(stage, staged.merged(items) if values.get("merge") else items, values, report)
+def _through(stage: str, request: Request, console: Console) -> Iterator[Staged[Any]]:
+    """The input after this stage, under the settings so far and this command's own."""
+    if stage == "parse":
+        ranker = Ranker(Settings.of(**request.settings), request.runtime)
+        return staged.apply(ranker.parse, staged.read(request.inputs, console.next_file))
+
+    def work(analysis: Analysis) -> Any:
+        ranker = Ranker(analysis.settings.but(**request.settings), request.runtime)
+        result = ranker.embed(analysis, request.query) if stage == "embed" else getattr(ranker, stage)(analysis)
+        return stream.worded(result)
+
+    loaded = (item for path in request.inputs.paths for item in staged.load(path, stage, piped=_is_pipe(path)))
+    return staged.merged(staged.apply(work, loaded)) if request.merge else staged.apply(work, loaded)
 
 
-def last(values: dict[str, Any]) -> int:
-    style = io_options.take_style(values, several=False)
-    items = _through("select", values)
-    with Report(quiet=values["quiet"]) as report, destination.opened(values["output"], report) as write:
-        writer = Writer(style.format, write)
-        for item in items:
-            if isinstance(result := stream.worded(item.value), Failure):
-                report.failure(item.path, result, told=item.told)
-            else:
-                report.result(item.path, result)
-            with_id = item.several if values["with_id"] is None else style.with_id
-            writer.add(replace(style, with_id=with_id).piece(result))
-        writer.finish()
-        report.close()
-    return report.status
+def _reported(items: Iterable[Staged[Any]], console: Console) -> Iterator[Staged[Any]]:
+    for item in items:
+        if isinstance(item.value, Failure):
+            console.failure(item.path, item.value, told=item.told)
+        elif isinstance(item.value, Analysis):
+            console.passed_on()
+        else:
+            console.result(item.path, item.value)
+        yield item
 
 
-def graph(values: dict[str, Any]) -> int:
+def _show(items: Iterable[Staged[Any]], request: Request, write: Callable[[str], None]) -> None:
+    writer = Writer(request.style.format, write)
+    for item in items:
+        with_id = item.several if request.with_id is None else request.with_id
+        writer.add(replace(request.style, with_id=with_id).piece(item.value))
+    writer.finish()
+
+
+def _graphml(analyses: Iterator[Analysis]) -> str:
     import networkx
 
     from cnatar.stages.network.export import to_networkx
 
-    items = _through("network", values)
-    with Report(quiet=values["quiet"]) as report, destination.opened(values["output"], report) as write:
-        analyses = (item.value for item in _reported(items, report) if isinstance(item.value, Analysis))
-        if analysis := next(analyses, None):
-            if next(analyses, None):
-                raise UsageError("a graphml file holds one network; give one document, or `cnatar embed --merge`")
-            networkx.write_graphml(to_networkx(analysis), xml := io.BytesIO())
-            write(xml.getvalue().decode())
-        report.close()
-    return report.status
-
-
-def _through(stage: str, values: dict[str, Any]) -> Iterator[Item[Any]]:
-    """The input after this stage, under the settings so far and this command's own."""
-    paths = values["paths"] or io_options.standard_input()
-    destination.guard(values["output"], paths)
-    changes, runtime = options.take(Settings, values), options.take_runtime(values)
-    Settings().but(**changes)  # A wrong value is refused before any input comes.
-    query = [values["query"]] if stage == "embed" else []
-
-    def work(analysis: Analysis) -> Any:
-        return getattr(Ranker(analysis.settings.but(**changes), runtime), stage)(analysis, *query)
-
-    return staged.apply(work, (item for path in paths for item in staged.load(path, stage, piped=_is_pipe(path))))
-
-
-def _pass_on(stage: str, items: Iterable[Item[Analysis]], values: dict[str, Any], report: Report) -> int:
-    if destination.is_terminal(values["output"]):
-        raise UsageError(f"the output of {stage} is for the next stage, not a terminal; pipe it on, or give -o FILE")
-    with destination.opened(values["output"], report) as write:
-        for item in _reported(items, report):
-            write(staged.dumps(item, stage))
-        report.close()
-    return report.status
-
-
-def _reported(items: Iterable[Item[Analysis]], report: Report) -> Iterator[Item[Analysis]]:
-    for item in items:
-        if isinstance(item.value, Failure):
-            report.failure(item.path, item.value, told=item.told)
-        else:
-            report.passed_on()
-        yield item
+    xml = io.BytesIO()
+    if analysis := next(analyses, None):
+        if next(analyses, None):
+            raise UsageError("a graphml file holds one network; give one document, or `cnatar embed --merge`")
+        networkx.write_graphml(to_networkx(analysis), xml)
+    return xml.getvalue().decode()
 
 
 def _is_pipe(path: str) -> bool:

@@ -5,7 +5,6 @@ from typing import Any
 import click
 
 from cnatar.cli import io_options, options
-from cnatar.errors import UsageError
 
 _options = options.group(
     io_options.reading,
@@ -54,27 +53,12 @@ def summarize(**values: Any) -> int:
       cnatar summarize article.txt
       cnatar summarize manual.pdf --query "How do I reset it?" --words 500
     """
-    if all(values[length] is None for length in ("sentences", "percent", "words")):
-        values["sentences"] = 3
-    return _run(values | {"order": values["order"] or "document"})
+    length = {} if any(values[name] for name in ("sentences", "percent", "words")) else {"sentences": 3}
+    return _run(values | length | {"order": values["order"] or "document"})
 
 
 def _run(values: dict[str, Any]) -> int:
-    values["ray"] = values["ray"] or values["ray_address"] is not None
-    if values["output_dir"] and (values["output"] or values["merge"]):
-        raise UsageError(f"{'-o' if values['output'] else '--merge'} gives one output; leave out --output-dir")
-    if values["ray"] and not values["output_dir"]:
-        raise UsageError("--ray writes a file for each input; give --output-dir")
-    inputs = io_options.take_inputs(values)
-    style = io_options.take_style(values, several=inputs.several)
-    settings, runtime = options.take_settings(values), options.take_runtime(values)
-    if style.format == "text" and settings.selection == "coverage":
-        settings = settings.but(topics=False)  # Nothing would show them, and scikit-learn takes a second to import.
-
     from cnatar.cli import runs
-    from cnatar.cli.report import Report
-    from cnatar.corpus.workers import Job
+    from cnatar.cli.request import Request
 
-    run = runs.into_folder if values["output_dir"] else runs.merged if values["merge"] else runs.streamed
-    with Report(inputs, quiet=values["quiet"], verbose=values["verbose"]) as report:
-        return run(Job(settings, runtime, values["query"]), inputs, style, report, values)
+    return runs.rank(Request.of(values))

@@ -1,68 +1,57 @@
-"""The three ways that `rank` joins its inputs to its output. Each returns the exit status."""
+"""How `rank` joins its inputs to its output: in a stream, merged, or into a folder."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from cnatar.cli import destination
-from cnatar.cli.report import Report
-from cnatar.corpus import stream, workers
-from cnatar.corpus.discovery import Inputs, name_of
+from cnatar.cli.console import Console
+from cnatar.cli.request import Request
+from cnatar.corpus import staged, stream, workers
 from cnatar.corpus.workers import Job
-from cnatar.types.document import Document, Failure
+from cnatar.settings import Settings
+from cnatar.types.document import Failure
 from cnatar.types.ranking import Ranking
-from cnatar.writers import Style, Writer
+from cnatar.writers import Writer
 
 
-def streamed(job: Job, inputs: Inputs, style: Style, report: Report, values: dict[str, Any]) -> int:
-    def documents() -> Iterator[tuple[str, Document | Failure]]:
-        for source in inputs:
-            yield from ((name_of(source), document) for document in inputs.read(source))
-            report.next_file()
+def rank(request: Request) -> int:
+    """Return the exit status."""
+    inputs, style, settings = request.inputs, request.style, Settings.of(**request.settings)
+    if style.format == "text" and settings.selection == "coverage":
+        settings = settings.but(topics=False)  # Nothing would show them, and scikit-learn takes a second to import.
+    job = Job(settings, request.runtime, request.query)
+    with Console(inputs, quiet=request.quiet, verbose=request.verbose) as console:
+        if request.output_dir:
+            return _into_folder(Path(request.output_dir), job, request, console)
+        inputs.is_output = destination.guard(request.output, [*inputs.paths, inputs.files_from])
+        with destination.opened(request.output, console) as write:
+            writer = Writer(style.format, write)
+            for path, result in _results(job, request, console):
+                console.result(path, result)
+                writer.add(style.piece(result))
+            writer.finish()
+            console.close()
+    return console.status
 
-    results = stream.ranked(partial(workers.rank, job, values["jobs"]), documents())
-    return _show(results, inputs, style, report, values)
 
-
-def merged(job: Job, inputs: Inputs, style: Style, report: Report, values: dict[str, Any]) -> int:
-    from cnatar.corpus import staged
-
-    ranker = job.ranker()
-    documents = staged.read(inputs, report.next_file)
+def _results(job: Job, request: Request, console: Console) -> Iterator[tuple[str, Ranking | Failure]]:
+    if not request.merge:
+        return stream.ranked(partial(workers.rank, job, request.jobs), request.inputs.documents(console.next_file))
+    ranker, documents = job.ranker(), staged.read(request.inputs, console.next_file)
     analyses = staged.apply(lambda document: ranker.embed(ranker.parse(document), job.query), documents)
-    results = ((item.path, stream.worded(item.value)) for item in staged.apply(ranker.finish, staged.merged(analyses)))
-    return _show(results, inputs, style, report, values)
+    return ((item.path, stream.worded(item.value)) for item in staged.apply(ranker.finish, staged.merged(analyses)))
 
 
-def into_folder(job: Job, inputs: Inputs, style: Style, report: Report, values: dict[str, Any]) -> int:
+def _into_folder(path: Path, job: Job, request: Request, console: Console) -> int:
     from cnatar.corpus.output_dir.folder import Folder
     from cnatar.corpus.output_dir.resume import Run
     from cnatar.corpus.ray import Cluster
 
-    method, path = (job.ranker().fingerprint(), job.query), Path(values["output_dir"])
-    local = nullcontext(partial(workers.rank, job, values["jobs"]))
-    engine = Cluster(job, values["ray_address"], values["jobs"]) if values["ray"] else local
+    method, local = (job.ranker().fingerprint(), job.query), nullcontext(partial(workers.rank, job, request.jobs))
+    engine = Cluster(job, request.ray_address, request.jobs) if request.ray or request.ray_address else local
     with destination.failing_as(path), Folder(path) as folder, engine as rank:
-        inputs.is_output = folder.is_output
-        Run(inputs, folder, style, method, report, values["force"]).finish(rank)
-    return report.close(with_counts=True)
-
-
-def _show(
-    results: Iterable[tuple[str, Ranking | Failure]],
-    inputs: Inputs,
-    style: Style,
-    report: Report,
-    values: dict[str, Any],
-) -> int:
-    inputs.is_output = destination.guard(values["output"], [*inputs.paths, inputs.files_from])
-    with destination.opened(values["output"], report) as write:
-        writer = Writer(style.format, write)
-        for path, result in results:
-            report.result(path, result)
-            writer.add(style.piece(result))
-        writer.finish()
-        return report.close()
-    return report.status  # The pipe was closed.
+        request.inputs.is_output = folder.is_output
+        Run(request.inputs, folder, request.style, method, console, request.force).finish(rank)
+    return console.close(with_counts=True)

@@ -26,9 +26,7 @@ def parse(**values: Any) -> int:
     \b
       cnatar parse a.txt | cnatar embed | cnatar network | cnatar score | cnatar cluster | cnatar select -n 3
     """
-    from cnatar.cli import pipe
-
-    return pipe.first(values)
+    return _run("parse", values)
 
 
 @click.command()
@@ -39,9 +37,7 @@ def parse(**values: Any) -> int:
 @_piping
 def embed(**values: Any) -> int:
     """Stage 2: add word and sentence vectors. No later stage needs a model."""
-    from cnatar.cli import pipe
-
-    return pipe.middle("embed", values)
+    return _run("embed", values)
 
 
 @click.command()
@@ -51,9 +47,7 @@ def embed(**values: Any) -> int:
 @_piping
 def network(**values: Any) -> int:
     """Stage 3: join the words in a contextual network."""
-    from cnatar.cli import pipe
-
-    return pipe.graph(values) if values["format"] == "graphml" else pipe.middle("network", values)
+    return _run("network", values)
 
 
 @click.command()
@@ -61,18 +55,14 @@ def network(**values: Any) -> int:
 @_piping
 def score(**values: Any) -> int:
     """Stage 4: score the words by biased PageRank, and the sentences by their words."""
-    from cnatar.cli import pipe
-
-    return pipe.middle("score", values)
+    return _run("score", values)
 
 
 @click.command()
 @_piping
 def cluster(**values: Any) -> int:
     """Stage 5: group the sentences into topics."""
-    from cnatar.cli import pipe
-
-    return pipe.middle("cluster", values)
+    return _run("cluster", values)
 
 
 @click.command()
@@ -80,6 +70,11 @@ def cluster(**values: Any) -> int:
 @_piping
 def select(**values: Any) -> int:
     """Stage 6: order the sentences across the topics, and print them as `rank` does."""
-    from cnatar.cli import pipe
+    return _run("select", values)
 
-    return pipe.last(values)
+
+def _run(stage: str, values: dict[str, Any]) -> int:
+    from cnatar.cli import pipe
+    from cnatar.cli.request import Request
+
+    return pipe.run(stage, Request.of(values))

@@ -12,7 +12,7 @@ from cnatar.errors import DocumentError, UsageError
 from cnatar.readers import ReadOptions, formats, read_path, streams
 from cnatar.types.document import Document, Failure
 
-Source = str | Failure
+Found = str | Failure
 """A file's path as typed, or why a place could not be searched."""
 
 
@@ -28,6 +28,8 @@ class Inputs:
     """Files of other kinds, by suffix."""
 
     def __post_init__(self) -> None:
+        if self.null and not self.files_from:
+            raise UsageError("-0 describes the list given by --files-from; add that")
         if [*self.paths, self.files_from].count("-") > 1:
             raise UsageError("standard input can be read only once")
 
@@ -41,15 +43,21 @@ class Inputs:
     def format_of(self, path: str) -> str | None:
         return self.options.input_format or formats.by_suffix(path)
 
-    def __iter__(self) -> Iterator[Source]:
+    def __iter__(self) -> Iterator[Found]:
         for path in self._given():
             if _is_folder(path):
                 yield from self._walk(path)
             elif path == "-" or not self.is_output(path):
                 yield path
 
-    def read(self, source: Source) -> Iterator[Document | Failure]:
-        return iter([source]) if isinstance(source, Failure) else read_path(source, self.options)
+    def read(self, found: Found) -> Iterator[Document | Failure]:
+        return iter([found]) if isinstance(found, Failure) else read_path(found, self.options)
+
+    def documents(self, next_file: Callable[[], None]) -> Iterator[tuple[str, Document | Failure]]:
+        """Every document, with its file's path."""
+        for found in self:
+            yield from ((name_of(found), document) for document in self.read(found))
+            next_file()
 
     def _given(self) -> Iterator[str]:
         yield from self.paths
@@ -60,7 +68,7 @@ class Inputs:
             except DocumentError as error:
                 raise UsageError(f"{self.files_from}: {error}") from error
 
-    def _walk(self, top: str) -> Iterator[Source]:
+    def _walk(self, top: str) -> Iterator[Found]:
         """Depth first, through links. Each entry of the stack has the folders above it."""
         stack: list[tuple[str, tuple[tuple[int, int], ...]]] = [(top, ())]
         while stack:
@@ -90,8 +98,8 @@ class Inputs:
         return False
 
 
-def name_of(source: Source) -> str:
-    return source.id if isinstance(source, Failure) else source
+def name_of(found: Found) -> str:
+    return found.id if isinstance(found, Failure) else found
 
 
 def _is_folder(path: str) -> bool:

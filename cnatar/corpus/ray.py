@@ -10,7 +10,8 @@ from contextlib import AbstractContextManager, contextmanager
 from importlib.util import find_spec
 from typing import Any
 
-from cnatar.corpus.workers import Job, Worker, size
+from cnatar.batches import size
+from cnatar.corpus.workers import Job, Workers
 from cnatar.errors import CnatarError, SetupError
 from cnatar.system import concurrency, machine
 from cnatar.types.document import Document, Failure
@@ -74,17 +75,17 @@ class Cluster(AbstractContextManager["Cluster"]):
 
 
 class _Actor:
-    """Ranks through a `Worker`, since Ray would retry for ever a document that kills its actor."""
+    """Ranks through `Workers`, since Ray would retry for ever a document that kills its actor."""
 
     def __init__(self, job: Job) -> None:
-        self._worker = Worker(job)
+        self._workers = Workers(job)
 
     def __call__(self, batch: dict[str, Any]) -> dict[str, Any]:
         return {"place": batch["place"], "block": [pickle.dumps(self._rank(block)) for block in batch["block"]]}
 
     def _rank(self, block: bytes) -> list[Ranking | Failure] | Exception:
         try:
-            return self._worker.rank(pickle.loads(block))
+            return self._workers.rank(pickle.loads(block))
         except (CnatarError, OSError) as error:
             return error
 

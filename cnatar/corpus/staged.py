@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Any, Generic, TypeVar
 
-from cnatar.corpus.discovery import Inputs, name_of
+from cnatar.batches import attempt
+from cnatar.corpus.discovery import Inputs
 from cnatar.errors import DocumentError
 from cnatar.readers import streams
 from cnatar.stages import stage_file
@@ -16,7 +16,7 @@ Value = TypeVar("Value", Document, Analysis)
 
 
 @dataclass(frozen=True)
-class Item(Generic[Value]):
+class Staged(Generic[Value]):
     value: Value | Failure
     path: str
     several: bool
@@ -25,44 +25,33 @@ class Item(Generic[Value]):
     """Whether an earlier command of the same pipe has reported the failure."""
 
 
-def read(inputs: Inputs, next_file: Callable[[], None]) -> Iterator[Item[Document]]:
+def read(inputs: Inputs, next_file: Callable[[], None]) -> Iterator[Staged[Document]]:
     several = inputs.several
-    for source in inputs:
-        yield from (Item(document, name_of(source), several) for document in inputs.read(source))
-        next_file()
+    return (Staged(document, path, several) for path, document in inputs.documents(next_file))
 
 
-def apply(stage: Callable[[Value], Any], items: Iterable[Item[Value]]) -> Iterator[Item[Any]]:
-    """What goes wrong with one document becomes its failure."""
-    for item in items:
-        if not isinstance(item.value, Failure):
-            item = replace(item, value=Failure.or_result(item.value.id, partial(stage, item.value)), told=False)
-        yield item
+def apply(stage: Callable[[Value], Any], items: Iterable[Staged[Value]]) -> Iterator[Staged[Any]]:
+    return (replace(item, value=attempt(stage, item.value)) for item in items)
 
 
-def merged(items: Iterable[Item[Analysis]]) -> Iterator[Item[Analysis]]:
+def merged(items: Iterable[Staged[Analysis]]) -> Iterator[Staged[Analysis]]:
     """The failures as they come, then the rest as one collection."""
     analyses, several = [], False
     for item in items:
         several |= item.several
-        if isinstance(item.value, Failure):
+        if isinstance(item.value, Failure) or not item.value.sentences:  # The second will be reported as empty.
             yield item
-        elif item.value.sentences:
-            analyses.append(item.value)
         else:
-            yield item  # To be reported as empty.
+            analyses.append(item.value)
     if analyses:
-        try:
-            yield Item(merge(analyses), "", several)
-        except DocumentError as error:
-            yield Item(Failure.of("merged", error), "", several)
+        yield Staged(Failure.or_result("merged", lambda: merge(analyses)), "", several)
 
 
-def dumps(item: Item[Analysis], stage: str) -> str:
+def dumps(item: Staged[Analysis], stage: str) -> str:
     return stage_file.dumps(item.value, stage, {"path": item.path, "several": item.several}) + "\n"
 
 
-def load(path: str, stage: str, *, piped: bool) -> Iterator[Item[Analysis]]:
+def load(path: str, stage: str, *, piped: bool) -> Iterator[Staged[Analysis]]:
     """The lines of a stage file, which must be ready for `stage`."""
     needs = stage_file.STAGES[stage_file.STAGES.index(stage) - 1]
     extra: Mapping[str, Any] = {}
@@ -73,10 +62,11 @@ def load(path: str, stage: str, *, piped: bool) -> Iterator[Item[Analysis]]:
                     continue
                 try:
                     value, extra = stage_file.loads(line, needs)
-                    yield Item(value, extra.get("path", ""), extra.get("several", False), told=piped)
+                    told = piped and isinstance(value, Failure)
+                    yield Staged(value, extra.get("path", ""), extra.get("several", False), told)
                 except DocumentError as error:
                     if number == 1 and b'"stage"' not in line:
                         raise  # Some other kind of file, whose every line would fail.
-                    yield Item(Failure.of(f"{path}:{number}", error), path, extra.get("several", False))
+                    yield Staged(Failure.of(f"{path}:{number}", error), path, extra.get("several", False))
     except DocumentError as error:
-        yield Item(Failure.of(path, error), path, False)
+        yield Staged(Failure.of(path, error), path, False)

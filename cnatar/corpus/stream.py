@@ -13,7 +13,7 @@ from cnatar.types.ranking import Ranking
 Engine = Callable[[Iterator[Document | Failure]], Iterator[Ranking | Failure]]
 """Gives one result for each item, in order. A failure passes through as the same object."""
 Tag = TypeVar("Tag")
-Item = TypeVar("Item")
+T = TypeVar("T")
 
 NOTHING = Failure("", "empty", "")
 """Holds a place in the stream where there is nothing to rank."""
@@ -44,7 +44,7 @@ def worded(result: Ranking | Failure) -> Ranking | Failure:
     return result
 
 
-def _read_ahead(items: Iterable[Item]) -> Generator[Item | None, None, None]:
+def _read_ahead(items: Iterable[T]) -> Generator[T | None, None, None]:
     """The items, taken on another thread, and None whenever the next is slow to come."""
     ready: queue.Queue[Any] = queue.Queue(2)
     stopped = threading.Event()

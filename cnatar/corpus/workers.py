@@ -1,16 +1,16 @@
 """Ranking on this machine: in this process, or in several that are replaced when they die."""
 
 import logging
-import queue
 from collections.abc import Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass, replace
-from functools import cache
 from typing import TYPE_CHECKING
 
-from cnatar.cli.process import tune
+from cnatar.batches import size
 from cnatar.settings import Runtime, Settings
 from cnatar.system import concurrency, machine
-from cnatar.system.processes import Child, ChildDied
+from cnatar.system.processes import ChildDied, Pool
+from cnatar.system.startup import tune
 from cnatar.types.document import MAX_CHARACTERS, Document, Failure
 from cnatar.types.ranking import Ranking
 
@@ -49,17 +49,16 @@ class Job:
         return max(1, min(cores // (self.runtime.threads or cores_each), int(memory // bytes_each)))
 
 
-class Worker:
-    """A process that ranks. If it dies, another takes its documents; one that kills it every time is a failure."""
+class Workers(Pool):
+    """Processes that rank. If one dies, another takes its documents; one that kills it every time is a failure."""
 
-    def __init__(self, job: Job) -> None:
+    def __init__(self, job: Job, count: int = 1) -> None:
+        super().__init__(count, quiet=not logging.getLogger("cnatar").isEnabledFor(logging.WARNING))
         self._job = job
-        self._child = Child(quiet=not logging.getLogger("cnatar").isEnabledFor(logging.WARNING))
-        self.close = self._child.close
 
     def rank(self, documents: Sequence[Document], attempts: int = ATTEMPTS) -> list[Ranking | Failure]:
         try:
-            return self._child.call(_rank, self._job, documents)
+            return self.call(_rank, self._job, documents)
         except ChildDied as error:
             if attempts == 1:
                 return [Failure(documents[0].id, "crashed", f"the worker {error} {ATTEMPTS} times; is memory short?")]
@@ -84,38 +83,15 @@ def _first(documents: Iterator[Document | Failure]) -> Iterator[Document | Failu
 
 
 def _in_workers(job: Job, count: int, documents: Iterator[Document | Failure]) -> Iterator[Ranking | Failure]:
-    workers = [Worker(job.on(machine.cores() // count)) for _ in range(count)]
-    idle: queue.LifoQueue[Worker] = queue.LifoQueue()
-    for worker in workers:
-        idle.put(worker)
-
     def work(document: Document | Failure) -> Ranking | Failure:
-        if isinstance(document, Failure):
-            return document
-        worker = idle.get()
-        try:
-            return worker.rank([document])[0]
-        finally:
-            idle.put(worker)
+        return document if isinstance(document, Failure) else workers.rank([document])[0]
 
-    try:
+    with closing(Workers(job.on(machine.cores() // count), count)) as workers:
         # More documents than workers are under way, so that a long one does not leave the others idle.
-        yield from concurrency.overlapped(
-            work, documents, threads=4 * count, size=size, room=count * MAX_CHARACTERS // 5
-        )
-    finally:
-        for worker in workers:
-            worker.close()
-
-
-def size(document: Document | Failure) -> int:
-    return len(document.text) if isinstance(document, Document) else 0
+        room = count * MAX_CHARACTERS // 5
+        yield from concurrency.overlapped(work, documents, threads=4 * count, size=size, room=room)
 
 
 def _rank(job: Job, documents: Sequence[Document]) -> list[Ranking | Failure]:
-    if not job.settings.spacy_model:  # A named pipeline may be built on torch.
-        _tune_once()
+    tune(without_torch=not job.settings.spacy_model)  # A named pipeline may be built on torch.
     return list(job.rank(iter(documents)))
-
-
-_tune_once = cache(tune)

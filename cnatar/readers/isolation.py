@@ -1,38 +1,26 @@
 """Running a native reader in another process, so that a crash or a hang costs one document."""
 
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
 
 from cnatar.errors import DocumentError
-from cnatar.system.processes import Child, ChildDied
+from cnatar.system.processes import ChildDied, Pool
 from cnatar.types.document import Document
 
 SECONDS = 60.0
 SECONDS_A_MEGABYTE = 10.0
 MAX_MEMORY = 4 << 30
 
-_idle: list[Child] = []
-os.register_at_fork(after_in_child=_idle.clear)
+_pool = Pool(quiet=True, memory=MAX_MEMORY)
 
 
 def read(module: str, data: bytes, name: str) -> Document:
-    """`module.read(data, name)`. A child serves one thread at a time, and is kept for the next document."""
-    child = _take()
+    """`module.read(data, name)`."""
     try:
-        return child.call(_read, module, data, name, timeout=SECONDS + SECONDS_A_MEGABYTE * len(data) / 1e6)
+        return _pool.call(_read, module, data, name, timeout=SECONDS + SECONDS_A_MEGABYTE * len(data) / 1e6)
     except ChildDied as error:
         raise DocumentError("crashed", f"the reader {error}; the file may be damaged") from error
-    finally:
-        _idle.append(child)
-
-
-def _take() -> Child:
-    try:
-        return _idle.pop()
-    except IndexError:
-        return Child(quiet=True, memory=MAX_MEMORY)
 
 
 def _read(module: str, data: bytes, name: str) -> Document:

@@ -1,12 +1,13 @@
 """What this process may use: cores, memory, a GPU."""
 
 import ctypes
-import math
 import os
 import sys
 from functools import cache
 from pathlib import Path
 from typing import Literal
+
+import loky
 
 from cnatar.errors import SetupError
 from cnatar.settings import Runtime
@@ -15,17 +16,16 @@ from cnatar.settings import Runtime
 @cache
 def cores() -> int:
     """The cores that CPU affinity and the cgroup's quota allow."""
-    count = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    quota = _cgroup("cpu.max") or _cgroup("cpu/cpu.cfs_quota_us") + _cgroup("cpu/cpu.cfs_period_us")
-    return min(count, math.ceil(quota[0] / quota[1])) if len(quota) == 2 else count
+    return loky.cpu_count()
 
 
 def free_memory() -> int:
     """Bytes that can still be taken, within the cgroup's limit."""
     import psutil
 
-    limit = _cgroup("memory.max") or _cgroup("memory/memory.limit_in_bytes")
-    return min([psutil.virtual_memory().available, *limit])
+    files = [Path("/sys/fs/cgroup", name) for name in ("memory.max", "memory/memory.limit_in_bytes")]
+    limits = [file.read_text().strip() for file in files if os.access(file, os.R_OK)]
+    return min([psutil.virtual_memory().available, *(int(limit) for limit in limits if limit.isdigit())])
 
 
 def device(runtime: Runtime) -> Literal["cpu", "cuda"]:
@@ -45,11 +45,3 @@ def _has_gpu() -> bool:
     import torch
 
     return torch.cuda.is_available()
-
-
-def _cgroup(name: str) -> list[int]:
-    """The numbers in a cgroup file. "No limit" is written `max` or -1, and is left out."""
-    try:
-        return [int(word) for word in Path("/sys/fs/cgroup", name).read_text().split() if word.isdigit()]
-    except OSError:
-        return []

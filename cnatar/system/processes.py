@@ -1,86 +1,97 @@
-"""A Python process that runs our functions, is replaced when it dies, and dies with its parent.
+"""Python processes that run our functions, are replaced when they die, and die with their parent.
 
-multiprocessing would either fork a process that has threads, or run the user's unguarded script again.
+multiprocessing and pebble would either fork a process that has threads, or run the user's unguarded script again.
+loky cannot time one call out, and fails every call when one worker dies.
 """
 
 import os
 import pickle
+import queue
 import signal
 import subprocess
 import sys
 import threading
 import time
 import weakref
+from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import Any, BinaryIO, TypeVar
 
 Result = TypeVar("Result")
+_ROOT = os.path.dirname(os.path.dirname(os.path.dirname(__file__)))
 
 
 class ChildDied(Exception):
     """The message completes "the process …"."""
 
 
-class Child:
-    """Starts at its first call. One call at a time; `close` may come from any thread."""
+class Pool:
+    """Any thread may call. A process starts when none is idle, up to `size`, and stays for the next call."""
 
-    def __init__(self, *, quiet: bool = False, memory: int = 0) -> None:
-        self._quiet, self._memory = quiet, memory
-        self._process: subprocess.Popen[bytes] | None = None
+    def __init__(self, size: int = 1024, *, quiet: bool = False, memory: int = 0) -> None:
+        self._quiet, self._memory, self._places = quiet, memory, threading.Semaphore(size)
+        self._idle: dict[int, list[subprocess.Popen[bytes]]] = defaultdict(list)  # By parent: a fork needs its own.
+        self._started: weakref.WeakSet[subprocess.Popen[bytes]] = weakref.WeakSet()
         self._closed = False
 
     def call(self, function: Callable[..., Result], *arguments: Any, timeout: float | None = None) -> Result:
         """Return or raise what `function` does. It must be importable, and the values must pickle."""
-        if self._closed:
-            raise ChildDied("was stopped")
-        if self._process is None or self._process.poll() is not None:
-            self._process = self._start()
-        process = self._process
-        assert process.stdin and process.stdout
-        alarm = threading.Timer(timeout or threading.TIMEOUT_MAX, process.kill)
-        alarm.daemon = True
-        alarm.start()
-        began = time.monotonic()
-        try:
-            pickle.dump((function, arguments), process.stdin)
-            process.stdin.flush()
-            returned, value = pickle.load(process.stdout)
-        except (OSError, EOFError, pickle.UnpicklingError) as error:
-            _stop(process, patience=1)
-            if timeout and time.monotonic() - began >= timeout:
-                raise ChildDied(f"did not finish in {timeout:.0f} seconds") from error
-            status = process.returncode
-            raise ChildDied(f"died ({signal.strsignal(-status) if status < 0 else f'status {status}'})") from error
-        except BaseException:
-            _stop(process)  # Its late answer would be taken for the next call's.
-            raise
-        finally:
-            alarm.cancel()
+        with self._places:
+            process = self._take()
+            returned, value = _ask(process, (function, arguments), timeout)
+            self._idle[os.getpid()].append(process)
         if not returned:
             raise value
         return value
 
     def close(self) -> None:
         self._closed = True
-        if self._process:
-            self._process.kill()
-            self._process.wait()
+        for process in list(self._started):
+            process.kill()
+            process.wait()
 
-    def _start(self) -> "subprocess.Popen[bytes]":
+    def _take(self) -> "subprocess.Popen[bytes]":
+        if self._closed:
+            raise ChildDied("was stopped")
+        with suppress(IndexError):
+            while (process := self._idle[os.getpid()].pop()).poll() is not None:
+                _stop(process)
+            return process
         process = subprocess.Popen(
-            [sys.executable, "-P", "-m", __name__, str(os.getpid()), str(self._memory)],
+            [sys.executable, "-P", "-m", __name__, str(self._memory)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL if self._quiet else None,
-            env={**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, [*sys.path, os.path.dirname(_PACKAGE)]))},
+            env={**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, [*sys.path, _ROOT]))},
             start_new_session=True,  # Ctrl-C is the parent's to handle.
         )
+        self._started.add(process)
         weakref.finalize(self, _stop, process)
         return process
 
 
-_PACKAGE = os.path.dirname(os.path.dirname(__file__))
+def _ask(process: "subprocess.Popen[bytes]", request: object, timeout: float | None) -> tuple[bool, Any]:
+    assert process.stdin and process.stdout
+    alarm, began = threading.Timer(timeout or 0, process.kill), time.monotonic()
+    if timeout:
+        alarm.daemon = True
+        alarm.start()
+    try:
+        pickle.dump(request, process.stdin)
+        process.stdin.flush()
+        return pickle.load(process.stdout)
+    except (OSError, EOFError, pickle.UnpicklingError) as error:
+        _stop(process, patience=1)
+        if timeout and time.monotonic() - began >= timeout:
+            raise ChildDied(f"did not finish in {timeout:.0f} seconds") from error
+        status = process.returncode
+        raise ChildDied(f"died ({signal.strsignal(-status) if status < 0 else f'status {status}'})") from error
+    except BaseException:
+        _stop(process)  # Nobody will take its answer.
+        raise
+    finally:
+        alarm.cancel()
 
 
 def _stop(process: "subprocess.Popen[bytes]", patience: float = 0) -> None:
@@ -91,8 +102,8 @@ def _stop(process: "subprocess.Popen[bytes]", patience: float = 0) -> None:
         pass  # Leaving it closes the pipes and waits.
 
 
-def _serve(parent: int, memory: int) -> None:
-    requests, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+def _serve(memory: int) -> None:
+    pipe, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)  # What a library prints must not land among the answers.
     if memory and sys.platform == "linux":
@@ -100,24 +111,26 @@ def _serve(parent: int, memory: int) -> None:
 
         with suppress(ValueError):  # The user's own limit is lower.
             resource.setrlimit(resource.RLIMIT_DATA, (memory, memory))
-    threading.Thread(target=_follow, args=[parent], daemon=True).start()
-    with suppress(EOFError, BrokenPipeError, pickle.UnpicklingError):
-        while True:
-            function, arguments = pickle.load(requests)
+    requests: queue.SimpleQueue[Any] = queue.SimpleQueue()
+    threading.Thread(target=_listen, args=[pipe, requests], daemon=True).start()
+    with suppress(BrokenPipeError):
+        for function, arguments in iter(requests.get, None):
             try:
                 answer = pickle.dumps((True, function(*arguments)))
             except Exception as error:
                 answer = pickle.dumps((False, error))
             answers.write(answer)
             answers.flush()
-    os._exit(0)
 
 
-def _follow(parent: int) -> None:
-    while os.getppid() == parent:
-        time.sleep(0.2)
-    os._exit(1)
+def _listen(pipe: BinaryIO, requests: "queue.SimpleQueue[Any]") -> None:
+    """The pipe closes when the parent dies, on every system, and this notices even during a call."""
+    try:
+        while True:
+            requests.put(pickle.load(pipe))
+    finally:
+        os._exit(1)
 
 
 if __name__ == "__main__":
-    _serve(*map(int, sys.argv[1:]))
+    _serve(int(sys.argv[1]))

@@ -141,7 +141,7 @@ def test_a_write_that_fails_is_status_3_and_leaves_no_partial_file(rank, write, 
 def test_an_output_that_another_process_holds_is_put_off_until_it_is_free(rank, write):
     write("a.txt", "b.txt")
     holder = (
-        "import os, time; from pathlib import Path; from cnatar.corpus.folder import Folder\n"
+        "import os, time; from pathlib import Path; from cnatar.corpus.output_dir.folder import Folder\n"
         "folder = Folder(Path('out')); print(folder.lock('a.txt.jsonl'), flush=True)\n"
         "while not os.path.exists('out/b.txt.jsonl'): time.sleep(0.01)\n"
     )

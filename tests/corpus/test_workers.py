@@ -32,8 +32,8 @@ def rank(job, documents):
 
 def test_a_long_run_moves_to_workers_and_prints_the_same(rank, monkeypatch):
     alone = rank("--jobs", 1, "--format", "jsonl", input=ROWS)
-    calls, original = [], workers.Worker.rank
-    monkeypatch.setattr(workers.Worker, "rank", lambda *arguments: calls.append(1) or original(*arguments))
+    calls, original = [], workers.Workers.rank
+    monkeypatch.setattr(workers.Workers, "rank", lambda *arguments: calls.append(1) or original(*arguments))
     monkeypatch.setattr(workers, "ALONE", 4)
     monkeypatch.setattr(machine, "cores", lambda: 2)
     monkeypatch.setattr(machine, "free_memory", lambda: 8 << 30)
@@ -53,7 +53,7 @@ def test_a_dead_workers_documents_are_retried_and_only_a_fatal_one_fails(write, 
     write("fatal.py", text=FATAL)
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.setattr(workers, "_rank", __import__("fatal").rank)
-    worker = workers.Worker(workers.Job(Settings(), Runtime()))
+    worker = workers.Workers(workers.Job(Settings(), Runtime()))
     first, second, third = worker.rank([Document("a", "once"), Document("b", "always"), Document("c", "fine")])
     worker.close()
     assert (first, second.id, second.code, third) == ("a", "b", "crashed", "c")
@@ -61,8 +61,8 @@ def test_a_dead_workers_documents_are_retried_and_only_a_fatal_one_fails(write, 
 
 def test_a_busy_child_dies_with_its_parent():
     script = (
-        "import os, time; from cnatar.child import Child\n"
-        "child = Child(); print(child.call(os.getpid), flush=True); child.call(time.sleep, 600)"
+        "import os, time; from cnatar.system.processes import Pool\n"
+        "child = Pool(); print(child.call(os.getpid), flush=True); child.call(time.sleep, 600)"
     )
     with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE) as parent:
         child = psutil.Process(int(parent.stdout.readline()))

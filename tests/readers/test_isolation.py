@@ -22,7 +22,7 @@ def read(data, name):
 def test_a_fault_costs_one_document(tmp_path, monkeypatch, fault, cause):
     (tmp_path / "faulty.py").write_text(FAULTY)
     monkeypatch.syspath_prepend(tmp_path)
-    monkeypatch.setattr(isolation, "_idle", [])
+    monkeypatch.setattr(isolation, "_pool", isolation.Pool(quiet=True))
     assert isolation.read("faulty", b"fine", "before") == "before"
     with monkeypatch.context() as patch, pytest.raises(DocumentError, match=cause) as raised:
         patch.setattr(isolation, "SECONDS", 0.2 if fault == b"hang" else 60)

@@ -9,7 +9,7 @@ from itertools import chain, groupby, pairwise
 from typing import Any, Protocol
 
 from cnatar.corpus import stream
-from cnatar.corpus.discovery import Inputs, Source, name_of
+from cnatar.corpus.discovery import Found, Inputs, name_of
 from cnatar.corpus.output_dir import journal, names
 from cnatar.corpus.output_dir.folder import Folder, Stamp, content
 from cnatar.errors import UsageError
@@ -59,30 +59,30 @@ class Run:
         # --force replaces a file that is not ours only if that cannot be an input.
         paths = [path for path in self.inputs.paths if path != "-"]
         self._may_replace = self.force and not self.inputs.files_from and not any(map(self.folder.holds, paths))
-        self._busy: list[Source] = []
+        self._busy: list[Found] = []
 
     def finish(self, engine: stream.Engine) -> None:
         """Outputs that another process is writing are put off, then checked, so that all exist on return."""
         if self.style.format == "html" and (problem := self._in_the_way(names.INDEX)):
             raise UsageError(problem)
-        sources: Iterable[Source] = self.inputs
+        waiting: Iterable[Found] = self.inputs
         while True:
-            results = stream.ranked(engine, (item for source in sources for item in self._plan(source)))
+            results = stream.ranked(engine, (item for found in waiting for item in self._plan(found)))
             for output, group in groupby(results, lambda item: item[0].output):
                 self._write(output, group)
             if not self._busy:
                 break
-            sources, self._busy = self._busy, []
+            waiting, self._busy = self._busy, []
             time.sleep(0.5)
         if self.style.format == "html":
             self._write_index()
 
-    def _plan(self, source: Source) -> Iterator[tuple[_Place, Document | Failure]]:
+    def _plan(self, found: Found) -> Iterator[tuple[_Place, Document | Failure]]:
         """An input's documents, unless its output is current or must be left alone. Runs on the reading thread."""
-        path = name_of(source)
+        path = name_of(found)
         name = names.output_name(path, SUFFIXES[self.style.format])
         if not self.folder.lock(name):
-            self._busy.append(source)
+            self._busy.append(found)
             return
         hashed = content(path)
         output = _Output(path, name, hashed and names.digest(f"{self._recipe} {hashed} {path}"))
@@ -90,7 +90,7 @@ class Run:
             self.listener.already_done(stamp["documents"])
         elif problem := self._in_the_way(name):
             self.listener.result(path, Failure(path, "unreadable", problem))
-        elif isinstance(first := next(documents := self.inputs.read(source)), Failure) and self._is_lost(output):
+        elif isinstance(first := next(documents := self.inputs.read(found)), Failure) and self._is_lost(output):
             self.listener.result(path, first)
         else:
             yield from self._places(output, chain([first], documents))

@@ -19,7 +19,7 @@ from cnatar.writers.escapes import visible
 _log = logging.getLogger("cnatar")
 
 
-class Report(AbstractContextManager["Report"]):
+class Console(AbstractContextManager["Console"]):
     """Both the reading thread and the main one tell it what happens."""
 
     def __init__(self, inputs: Inputs | None = None, *, quiet: bool = False, verbose: bool = False) -> None:
@@ -28,7 +28,7 @@ class Report(AbstractContextManager["Report"]):
         self._lock = threading.RLock()
         self._bar: Any = None
 
-    def __enter__(self) -> "Report":
+    def __enter__(self) -> "Console":
         self._level = _log.level
         _log.setLevel(logging.ERROR if self._quiet else self._level)
         if self._inputs and self._inputs.several and not self._quiet and sys.stderr.isatty():
@@ -105,13 +105,12 @@ class Report(AbstractContextManager["Report"]):
 
 
 def _progress_bar(inputs: Inputs) -> Any:
-    from rich import progress
-    from rich.console import Console
+    from rich import console, progress
 
     columns = (progress.BarColumn(), "{task.fields[documents]:,} documents", progress.TimeRemainingColumn())
-    if not (console := Console(stderr=True)).is_interactive:
+    if not (screen := console.Console(stderr=True)).is_interactive:
         return None
-    bar = progress.Progress(*columns, console=console, transient=True, redirect_stdout=False)
+    bar = progress.Progress(*columns, console=screen, transient=True, redirect_stdout=False)
     task = bar.add_task("", total=None, documents=0)
 
     def count_files() -> None:

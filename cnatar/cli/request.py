@@ -1,0 +1,64 @@
+"""What a ranking command or a stage was asked to do, built once from its options."""
+
+import sys
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Self
+
+import click
+
+from cnatar.cli.destination import is_terminal
+from cnatar.cli.options import pick
+from cnatar.corpus.discovery import Inputs
+from cnatar.errors import UsageError
+from cnatar.readers import ReadOptions
+from cnatar.settings import Runtime, Settings
+from cnatar.types.ranking import Length
+from cnatar.writers import Style
+
+
+@dataclass(frozen=True)
+class Request:
+    inputs: Inputs
+    style: Style
+    settings: Mapping[str, Any]
+    """Those that the command names. A stage lays them over the ones in its input."""
+    runtime: Runtime
+    query: str | None = None
+    merge: bool = False
+    with_id: bool | None = None
+    output: str | None = None
+    output_dir: str | None = None
+    force: bool = False
+    jobs: int | None = None
+    ray: bool = False
+    ray_address: str | None = None
+    quiet: bool = False
+    verbose: bool = False
+
+    def __post_init__(self) -> None:
+        if self.output_dir and (self.output or self.merge):
+            raise UsageError(f"{'-o' if self.output else '--merge'} gives one output; leave out --output-dir")
+        if (self.ray or self.ray_address) and not self.output_dir:
+            raise UsageError("--ray writes a file for each input; give --output-dir")
+
+    @classmethod
+    def of(cls, values: Mapping[str, Any]) -> Self:
+        paths = values["paths"] or (() if values.get("files_from") else _standard_input())
+        inputs = Inputs(**pick(Inputs, values) | {"paths": paths}, options=ReadOptions(**pick(ReadOptions, values)))
+        terminal = not values.get("output_dir") and is_terminal(values["output"])
+        format = "jsonl" if values.get("output_dir") else "table" if terminal else "text"
+        shown = {"format": format, "with_id": inputs.several, "terminal": terminal} | pick(Style, values)
+        style = Style(length=Length(**pick(Length, values)), **shown)
+        return cls(inputs, style, pick(Settings, values), Runtime(**pick(Runtime, values)), **pick(cls, values))
+
+
+def _standard_input() -> tuple[str]:
+    """What a command reads when it is given no path. Waiting on a terminal would look like a hang."""
+    if sys.stdin and sys.stdin.isatty():
+        context = click.get_current_context()
+        summary = context.command.get_short_help_str(limit=200)
+        hint = f"Give a path, or pipe something in. `{context.command_path} --help` lists the options."
+        click.echo(f"{context.get_usage()}\n\n{summary}\n{hint}", err=True)
+        context.exit(2)
+    return ("-",)
