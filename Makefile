@@ -1,5 +1,6 @@
 PYTHON ?= python3
 VENV ?= .venv
+INSTALL = $(VENV)/bin/pip install --quiet --constraint constraints.txt --editable
 
 .PHONY: demo test lint docs
 
@@ -7,19 +8,26 @@ demo: $(VENV)/installed
 	$(VENV)/bin/cnatar models download --preset standard
 	$(VENV)/bin/cnatar rank examples/article.txt -n 5
 
-test: $(VENV)/installed
+test: $(VENV)/installed-dev
 	$(VENV)/bin/cnatar models download
 	$(VENV)/bin/pytest -q
 
-lint: $(VENV)/installed
+lint: $(VENV)/installed-dev
 	$(VENV)/bin/ruff check .
 	$(VENV)/bin/ruff format --check .
 	$(VENV)/bin/mypy
+	$(VENV)/bin/lint-imports --no-cache
 
 docs: $(VENV)/installed
 	$(VENV)/bin/python docs/commands.py > docs/commands.md
 
-$(VENV)/installed: setup.cfg constraints.txt
+$(VENV)/bin/pip:
 	$(PYTHON) -m venv $(VENV)
-	$(VENV)/bin/pip install --quiet --constraint constraints.txt --editable '.[baselines,parquet,plot,ray,serve,dev]'
+
+$(VENV)/installed: setup.cfg constraints.txt | $(VENV)/bin/pip
+	$(INSTALL) .
 	touch $@
+
+$(VENV)/installed-dev: setup.cfg constraints.txt | $(VENV)/bin/pip
+	$(INSTALL) '.[baselines,parquet,plot,ray,serve,dev]'
+	touch $@ $(VENV)/installed

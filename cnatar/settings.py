@@ -1,6 +1,5 @@
 """What decides a ranking (`Settings`), and where it runs (`Runtime`). A preset is a value, not a code path."""
 
-import math
 from dataclasses import dataclass, fields, replace
 from typing import Any, Literal, get_args, get_origin
 
@@ -9,6 +8,7 @@ from cnatar.errors import UsageError
 Structure = Literal["auto", "inverted-pyramid", "pyramid", "hourglass", "rectangle"]
 Device = Literal["auto", "cpu", "cuda"]
 Precision = Literal["auto", "float32", "bfloat16", "int8"]
+PAPER_GAMMA = 5.0
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -20,6 +20,7 @@ class Settings:
     language: str | None = None
     spacy_model: str | None = None
     coref: bool = True
+    parser: Literal["spacy", "tokenizer"] = "spacy"
     # embed
     encoders: Literal["large", "small", "spelling", "none"] = "large"
     word_model: str | None = None
@@ -33,7 +34,8 @@ class Settings:
     # score
     structure: Structure = "inverted-pyramid"
     beta: float = 0.2
-    gamma: float = 5.0
+    gamma: float = PAPER_GAMMA
+    """How much more a pyramid's heavy end weighs than its light one. Under `auto`, it steepens or flattens `decay`."""
     damping: float = 0.85
     forward: float = 1.0
     """An edge's weight toward a later sentence, as a share of its weight toward an earlier one."""
@@ -74,8 +76,8 @@ class Settings:
             if not 0 <= getattr(self, name) <= 1:
                 raise UsageError(f"{name} is {getattr(self, name)}; give 0 to 1")
         for name in ("gamma", "furniture", "leaning", "length", "minor", "overlap"):
-            if not 0 < getattr(self, name) < math.inf:
-                raise UsageError(f"{name} is {getattr(self, name)}; give a number above 0")
+            if not 1e-6 <= getattr(self, name) <= 1e6:
+                raise UsageError(f"{name} is {getattr(self, name)}; give a number above 0, from 1e-6 to 1e6")
         if not 0 <= self.echo <= 10:
             raise UsageError(f"echo is {self.echo}; give 0 to 10")
         if not 0 <= self.damping < 1:
@@ -95,9 +97,15 @@ class Settings:
         return {name: getattr(self, name) for name in names[1:end]}
 
     def but(self, **changes: Any) -> "Settings":
+        """A change that needs a parser or an encoder brings it in."""
         if unknown := changes.keys() - {field.name for field in fields(self)}:
             raise UsageError(f"there is no setting {min(unknown)!r}")
-        return replace(self, **{name: value for name, value in changes.items() if value is not None})
+        changes = {name: value for name, value in changes.items() if value is not None}
+        if self.parser == "tokenizer" and (changes.get("coref") or changes.get("spacy_model")):
+            changes = {"parser": "spacy", "syntax": "dependency"} | changes
+        if self.encoders in ("spelling", "none") and changes.keys() & {"word_model", "sentence_model"}:
+            changes = {"encoders": "small"} | changes
+        return replace(self, **changes)
 
 
 @dataclass(frozen=True, kw_only=True)

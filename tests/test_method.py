@@ -71,9 +71,8 @@ def test_what_is_no_statement_ranks_below_every_statement(standard, extra):
 )
 def test_a_caption_is_known_without_a_mark(standard, sentence, caption):
     text = " ".join([BODY[0], sentence, "A storm tore off several planks in May. Islanders were dismayed.", *BODY[1:]])
-    assert (
-        standard.rank(text)[-1].text == sentence and kinds_of(standard.parse(Document("", text))).label[1]
-    ) == caption
+    assert kinds_of(standard.parse(Document("", text))).label[1] == caption
+    assert not caption or standard.rank(text)[-1].text == sentence
 
 
 def test_a_story_in_the_present_has_no_captions(standard):
@@ -165,6 +164,13 @@ def test_a_stated_structure_moves_the_weight(standard, article):
         return sum(s.index * s.score for s in standard.but(structure=structure).rank(article))
 
     assert mean_place("inverted-pyramid") + 2 < mean_place("rectangle") < mean_place("pyramid") - 2
+
+
+def test_gamma_sets_the_weight_of_the_start_under_the_automatic_structure(standard, article):
+    def mean_place(gamma):
+        return sum(s.index for s in standard.but(gamma=gamma).rank(article).top(8))
+
+    assert mean_place(5) < mean_place(1) < mean_place(0.01)
 
 
 @pytest.mark.parametrize(("query", "word"), [("Will wildlife be harmed?", "seals"), ("What will it cost?", "euros")])

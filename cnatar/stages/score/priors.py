@@ -1,8 +1,10 @@
 """What is believed of each sentence before the network is heard: from its place, its kind, the gist and the query."""
 
+import math
+
 import numpy as np
 
-from cnatar.settings import Structure
+from cnatar.settings import PAPER_GAMMA, Structure
 from cnatar.stages.score.pagerank import location_weights
 from cnatar.stages.score.relevance import relevance
 from cnatar.stages.score.sentence_kinds import SentenceKinds, kinds_of
@@ -22,7 +24,7 @@ def priors_of(analysis: Analysis) -> Priors:
     depth = _depth(kinds, sources, structure)
     location: Floats
     if structure == "auto":
-        location = (2.0 + depth) ** (-settings.decay * trust)
+        location = (2.0 + depth) ** (-settings.decay * math.log(settings.gamma, PAPER_GAMMA) * trust)
         # Directed edges already carry weight toward the start, and restarting there too would count it twice.
         restart = location[nodes.sentence] ** settings.forward
     else:
