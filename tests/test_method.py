@@ -167,10 +167,11 @@ def test_a_stated_structure_moves_the_weight(standard, article):
 
 
 def test_gamma_sets_the_weight_of_the_start_under_the_automatic_structure(standard, article):
-    def mean_place(gamma):
-        return sum(s.index for s in standard.but(gamma=gamma).rank(article).top(8))
-
-    assert mean_place(5) < mean_place(1) < mean_place(0.01)
+    embedded = standard.network(standard.prepare(article).analysis)
+    steep, usual, flat = (standard.but(gamma=gamma).score(embedded).priors.location for gamma in (25, 5, 1))
+    assert steep[1] / steep[-1] == pytest.approx((usual[1] / usual[-1]) ** 2)
+    assert usual[1] > usual[-1] and flat[1] == flat[-1]
+    assert str(standard.but(gamma=0.1).rank(article).top(3)) != str(standard.rank(article).top(3))
 
 
 @pytest.mark.parametrize(("query", "word"), [("Will wildlife be harmed?", "seals"), ("What will it cost?", "euros")])
