@@ -24,7 +24,7 @@ from cnatar.evaluation import bootstrap, datasets, run
 from cnatar.evaluation.examples import Example
 from cnatar.evaluation.scorecard import Key
 from cnatar.evaluation.systems import ReviewSystems
-from cnatar.opinions.hardware import limit_threads
+from cnatar.opinions.recursum.hardware import limit_threads
 from cnatar.opinions.summarizer import SHIPPED, Summarizer
 from cnatar.opinions.text import passages
 from cnatar.opinions.words import words
@@ -74,7 +74,7 @@ def quality(path: Path, products: list[Example], model: Path) -> Iterator[str]:
 def signature(path: Path, products: list[Example], model: Path) -> Iterator[str]:
     """The paper's tables 9 and 7."""
     summarizer = Summarizer.load(model)
-    tree, encoder = summarizer.checkpoint.model.tree, encoders.load(languages.row("en").large.sentences, Runtime())
+    tree, encoder = summarizer.model_file.model.tree, encoders.load(languages.row("en").large.sentences, Runtime())
     levels, parents = np.array(tree.levels), np.array(tree.parents)
     leaves, branches = np.flatnonzero(levels == levels.max()), np.flatnonzero(levels == levels.max() - 1)
     related = parents[leaves, None] == branches

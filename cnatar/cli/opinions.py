@@ -59,14 +59,15 @@ def summarize(
     if not reviews and sys.stdin.isatty():
         raise UsageError("give a file of reviews; see `cnatar opinions summarize --help`")
     destination.guard(output, [*reviews, model])
-    items = read_items(paths := reviews or ("-",), Fields(**options.take(Fields, values)))
+    items = read_items(paths := reviews or ("-",), Fields(**options.pick(Fields, values)))
 
     # Only now, so that a bad file is refused without waiting for torch.
-    from cnatar.opinions.hardware import limit_threads
+    from cnatar.opinions.recursum.hardware import limit_threads
     from cnatar.opinions.summarizer import Summarizer
 
-    limit_threads(runtime := options.take_runtime(values))
-    summarizer, report, failures = Summarizer.load(model, runtime=runtime, **values), Console(), []
+    limit_threads(runtime := Runtime(**options.pick(Runtime, values)))
+    chosen = {name: values[name] for name in ("method", "nucleus", "seed")}
+    summarizer, report, failures = Summarizer.load(model, runtime=runtime, **chosen), Console(), []
 
     def results() -> Iterator[Any]:
         for result in summarizer.summarize_many(items):
@@ -121,15 +122,16 @@ def train(reviews: tuple[str, ...], output: Path, paper: bool, save_every: int, 
     MODEL is usable from the first save on. Run the same command again to resume from MODEL.resume.
     """
     from cnatar.cli import destination
-    from cnatar.opinions import hardware, progress
     from cnatar.opinions.reading import Fields, read_items
-    from cnatar.opinions.settings import PAPER, Architecture, Schedule
-    from cnatar.opinions.training import Trainer, state_path
+    from cnatar.opinions.recursum import hardware
+    from cnatar.opinions.recursum.settings import PAPER, Architecture, Schedule
+    from cnatar.opinions.training import progress
+    from cnatar.opinions.training.trainer import Trainer, state_path
 
-    quiet, runtime = values.pop("quiet"), Runtime(**options.take(Runtime, values))
-    fields = Fields(**options.take(Fields, values))
+    quiet, runtime = values.pop("quiet"), Runtime(**options.pick(Runtime, values))
+    fields = Fields(**options.pick(Fields, values))
     chosen = (PAPER if paper else {}) | {name: value for name, value in values.items() if value is not None}
-    shape, schedule = Architecture(**options.take(Architecture, chosen)), Schedule(**chosen)
+    shape, schedule = Architecture(**options.pick(Architecture, chosen)), Schedule(**options.pick(Schedule, chosen))
     destination.guard(str(output), reviews)
     if output.exists() and not output.is_file():
         raise UsageError(f"{output} is not a regular file; a model is saved many times, so it needs one")

@@ -10,7 +10,7 @@ from cnatar.errors import DocumentError
 from cnatar.evaluation import baselines
 from cnatar.evaluation.case import Case
 from cnatar.evaluation.examples import Prediction
-from cnatar.opinions import extractor
+from cnatar.opinions.selection import extractor
 from cnatar.opinions.text import passages
 from cnatar.settings import Runtime
 from cnatar.types.ranking import Length

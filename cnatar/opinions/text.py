@@ -7,33 +7,13 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from cnatar.opinions.words import FUNCTION
+from cnatar.stages.parse.abbreviations import lexicon
+from cnatar.stages.parse.sentences import sentence_spans
+from cnatar.types.document import Block
 from cnatar.writers.escapes import CONTROL
 
 _TAG = re.compile(r"</?(?:a|b|br|div|em|i|li|ol|p|span|strong|u|ul)\b[^<>]{0,200}>|\[\[[A-Z]+:[^\]]{0,200}\]\]", re.I)
-_ABBREVIATIONS = (
-    "mr",
-    "mrs",
-    "ms",
-    "dr",
-    "st",
-    "vs",
-    "approx",
-    r"e\.g",
-    r"i\.e",
-    r"u\.s",
-    r"a\.m",
-    r"p\.m",
-    "oz",
-    "ft",
-)
-_BOUNDARY = re.compile(
-    r"(?P<gap>(?i:<br ?/?>|</?(?:p|li|div)>)|[\r\n])"
-    + "|(?<![.!?])"
-    + "".join(rf"(?<!\b(?i:{abbreviation}))" for abbreviation in _ABBREVIATIONS)
-    + r"""[.!?]++(?:["'”’)]|&quot;|&\#34;)*+(?=\s)"""
-    + r"|(?<=[a-z)]{2})[.!?]++(?=[A-Z][a-z ']|I\b)"  # No space was typed after the stop.
-    + r"|(?<=\w)\.{3,}+|[。！？]++"
-)
+_BREAK = re.compile(r"<br ?/?>|</?(?:p|li|div)>|[\r\n]", re.I)
 _LETTERS = re.compile(r"[^\W\d_]+")
 _BULLET = re.compile(r"^[-*•+>~.,;:\s]+(?=[^\W\d_])")
 _SPACING = [
@@ -68,11 +48,11 @@ def passages(reviews: Sequence[str]) -> list[Passage]:
 
 
 def _split(review: str) -> Iterator[str]:
-    start = 0
-    for boundary in _BOUNDARY.finditer(review):
-        yield review[start : boundary.start() if boundary["gap"] else boundary.end()].strip()
-        start = boundary.end()
-    yield review[start:].strip()
+    # Markup is blanked and not removed, so that the spans are the review's own.
+    plain = _TAG.sub(lambda tag: " " * len(tag[0]), _BREAK.sub(lambda gap: "\n" * len(gap[0]), review))
+    plain = re.sub("&quot;|&#34;", lambda quote: '"' * len(quote[0]), plain)
+    for line in re.finditer(r".+?(?:\)[.!?](?=[A-Z])|$)", plain, re.M):
+        yield from (review[start:end] for start, end in sentence_spans(plain, Block(*line.span()), lexicon("en")))
 
 
 def clean(source: str) -> str:

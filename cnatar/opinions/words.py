@@ -1,19 +1,17 @@
 """Words as the extractor and the support check count them."""
 
 import re
-from collections.abc import Iterable
 from functools import lru_cache
+
+import snowballstemmer
 
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"  # Thai, kana and Han are counted by the character.
 _WORD = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+")
-_ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|(?<![su])s)$")
 
 
 @lru_cache(maxsize=1 << 16)
 def stem(word: str) -> str:
-    """Join a lower-case word's inflections: fit, fits and fitted; battery and batteries."""
-    word = re.sub(r"(?<=\w{2})([^\Ws\d])\1$", r"\1", _ENDING.sub("", word)) if word != "this" else word
-    return re.sub(r"(?<=\w{3})y$", "i", word.removesuffix("e")) if len(word) > 3 and word.isalpha() else word
+    return str(snowballstemmer.stemmer("english").stemWord(word))  # A stemmer has state, so threads can't share one.
 
 
 def words(text: str) -> list[str]:
@@ -45,9 +43,3 @@ def content(text: str) -> frozenset[str]:
 
 def is_personal(text: str) -> bool:
     return not FIRST_PERSON.isdisjoint(words(text))
-
-
-def is_english(texts: Iterable[str]) -> bool:
-    """Whether English's little words are as common as in English. The model and the support check know no other."""
-    every = [word for text in texts for word in words(text)]
-    return 8 * sum(word in FUNCTION and len(word) > 1 for word in every) >= len(every)

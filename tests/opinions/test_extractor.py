@@ -5,8 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from rouge_score.rouge_scorer import RougeScorer
 
-from cnatar.opinions import extractor, selection
-from cnatar.opinions.consensus import Consensus
+from cnatar.opinions.selection import candidates as selection
+from cnatar.opinions.selection import extractor
+from cnatar.opinions.selection.consensus import Consensus
 from cnatar.opinions.text import passages
 
 sentences = st.lists(st.sampled_from("abcdefghijkl"), min_size=1, max_size=6).map(" ".join)

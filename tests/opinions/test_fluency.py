@@ -1,7 +1,7 @@
 import pytest
 
-from cnatar.opinions.consensus import terms
-from cnatar.opinions.fluency import follows_phrasing, is_fluent
+from cnatar.opinions.selection.consensus import terms
+from cnatar.opinions.selection.fluency import follows_phrasing, is_fluent
 
 
 @pytest.mark.parametrize(

@@ -4,15 +4,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 from torch.distributions import Categorical, MultivariateNormal, kl_divergence
 
-from cnatar.opinions import decoding, vocabulary
-from cnatar.opinions.checkpoint import Checkpoint
-from cnatar.opinions.gaussians import Diagonal, divergence, recursive_priors, topic_posteriors
-from cnatar.opinions.losses import losses
-from cnatar.opinions.model import Memory, RecurSum
-from cnatar.opinions.recurrent import GRU
-from cnatar.opinions.settings import Architecture, Schedule
+from cnatar.opinions.recursum import decoding, vocabulary
+from cnatar.opinions.recursum.gaussians import Diagonal, divergence, recursive_priors, topic_posteriors
+from cnatar.opinions.recursum.model import Memory, RecurSum
+from cnatar.opinions.recursum.model_file import ModelFile
+from cnatar.opinions.recursum.recurrent import GRU
+from cnatar.opinions.recursum.settings import Architecture, Schedule
+from cnatar.opinions.recursum.topic_tree import TopicModel, TopicTree
 from cnatar.opinions.summarizer import SHIPPED
-from cnatar.opinions.tree import TopicModel, Tree
+from cnatar.opinions.training.losses import losses
 
 seeds = st.integers(0, 2**31)
 SMALL = {"vocabulary": 30, "embedding": 8, "encoder": 6, "decoder": 10, "latent": 4, "branches": (2, 2)}
@@ -25,16 +25,16 @@ def mixture(seed, sentences=9, topics=7, latent=3):
 
 
 def test_topics_are_numbered_depth_first():
-    tree = Tree((2, 2))
+    tree = TopicTree((2, 2))
     assert [tree.label(topic) for topic in range(7)] == ["1", "1.1", "1.1.1", "1.1.2", "1.2", "1.2.1", "1.2.2"]
     assert tree.parents == [-1, 0, 1, 1, 0, 4, 4]
-    assert len(Tree(Architecture().branches)) == 21
+    assert len(TopicTree(Architecture().branches)) == 21
 
 
 @given(st.lists(st.integers(1, 4), min_size=1, max_size=3), seeds)
 def test_topic_probabilities_sum_to_one(branches, seed):
     torch.manual_seed(seed)
-    tree = Tree(branches)
+    tree = TopicTree(branches)
     path, level = TopicModel(tree, 12)(10 * torch.randn(5, 12))
     assert torch.allclose((path + level).exp().sum(1), torch.ones(5), atol=1e-5)
     for depth in range(len(branches) + 1):
@@ -62,7 +62,7 @@ def test_topic_posteriors_match_monte_carlo():
 
 def test_a_topics_prior_is_its_parents_posterior():
     posteriors = topic_posteriors(*mixture(0))
-    priors = recursive_priors(posteriors, Tree((2, 2)).parents)
+    priors = recursive_priors(posteriors, TopicTree((2, 2)).parents)
     assert not priors.mean[0].any() and torch.equal(priors.covariance[0], torch.eye(3).double())
     assert torch.equal(priors.mean[5], posteriors.mean[4])
     assert torch.equal(priors.covariance[4], posteriors.covariance[0])
@@ -72,7 +72,7 @@ def test_a_topics_prior_is_its_parents_posterior():
 def test_inequality_19_holds_with_the_gap_of_equation_28(seed):
     codes, log_topics = mixture(seed)
     posteriors, shares = topic_posteriors(codes, log_topics), log_topics.exp()
-    priors = recursive_priors(posteriors, Tree((2, 2)).parents)
+    priors = recursive_priors(posteriors, TopicTree((2, 2)).parents)
     bound = (shares * divergence(codes, priors)).sum(0)
     between = shares.sum(0) * kl_divergence(MultivariateNormal(*posteriors), MultivariateNormal(*priors))
     gap = (shares * (posteriors.covariance.logdet() - codes.variance.log().sum(1, keepdim=True))).sum(0) / 2
@@ -152,7 +152,7 @@ def test_beam_search_finds_what_greedy_decoding_misses():
 
 
 def test_the_discriminator_trains_the_decoder_and_does_not_drown_it():
-    shipped = Checkpoint.read(SHIPPED)
+    shipped = ModelFile.read(SHIPPED)
     sentences = ["it boils fast .", "the lid is hard to open .", "the cord is too short .", "it looks great ."]
     torch.manual_seed(0)
     schedule = Schedule(discriminate_every=1)
@@ -163,7 +163,7 @@ def test_the_discriminator_trains_the_decoder_and_does_not_drown_it():
 
 
 def test_siblings_are_numbered_in_the_order_of_their_sentences():
-    tree = Tree((4, 4))
+    tree = TopicTree((4, 4))
     number = {tree.label(topic): topic for topic in range(len(tree))}
     topics = tree.renumbered([number[label] for label in ["1", "1.4.3", "1.4", "1.4.2", "1.2", "1.2.4"]])
     assert [tree.label(topic) for topic in topics] == ["1", "1.1.1", "1.1", "1.1.2", "1.2", "1.2.1"]

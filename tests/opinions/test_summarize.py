@@ -72,7 +72,7 @@ def test_sampling_is_seeded_for_each_item(summarize, kettle):
 
 def test_covariances_shrink_from_root_to_leaves(summarizer, kettle):
     sentences = [sentence for review in kettle for sentence in review.split(". ")]
-    sizes, levels = summarizer.topics(sentences).posteriors.covariance.logdet(), summarizer.checkpoint.model.tree.levels
+    sizes, levels = summarizer.topics(sentences).posteriors.covariance.logdet(), summarizer.model_file.model.tree.levels
     root, branches, leaves = (sizes[[own == level for own in levels]].mean() for level in range(3))
     assert root > branches > leaves
 

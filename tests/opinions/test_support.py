@@ -3,10 +3,10 @@ from pathlib import Path
 
 import pytest
 
-from cnatar.opinions import selection
-from cnatar.opinions.consensus import Consensus
-from cnatar.opinions.selection import Candidate
-from cnatar.opinions.support import Sources, load_judge
+from cnatar.opinions.selection import candidates as selection
+from cnatar.opinions.selection.candidates import Candidate
+from cnatar.opinions.selection.consensus import Consensus
+from cnatar.opinions.selection.support import Evidence, load_judge
 from cnatar.opinions.text import passages
 from cnatar.settings import Runtime
 
@@ -19,7 +19,7 @@ REVIEWS = [
 
 def supported(claim, reviews):
     """The whole check: find the evidence, then judge it."""
-    candidate = Candidate(claim, False, Sources(passages(reviews)).of(claim))
+    candidate = Candidate(claim, False, Evidence(passages(reviews)).of(claim))
     return bool(candidate.evidence) and load_judge(Runtime()).supports([candidate.inference])[0]
 
 
@@ -72,13 +72,13 @@ def test_the_sellers_word_backs_nothing(review, backs):
     ],
 )
 def test_evidence_is_the_sentence_with_most_of_the_words(claim, evidence):
-    assert [passage.source for passage in Sources(passages(REVIEWS)).of(claim)] == evidence
+    assert [passage.source for passage in Evidence(passages(REVIEWS)).of(claim)] == evidence
 
 
 def test_a_claim_in_the_reviews_words_is_chosen_only_if_it_follows_from_them():
     every = passages(REVIEWS)
     claims = ["The battery is gorgeous.", "The screen is terrible.", "It is loud.", "The battery is terrible."]
-    candidates = [Candidate(claim, False, Sources(every).of(claim)) for claim in claims]
+    candidates = [Candidate(claim, False, Evidence(every).of(claim)) for claim in claims]
     assert all(candidate.evidence for candidate in candidates)
     chosen = selection.choose(candidates, Consensus(every, {}), load_judge(Runtime()).supports)
     assert [candidate.text for candidate in chosen] == ["The battery is terrible."]

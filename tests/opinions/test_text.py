@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cnatar.opinions.clauses import clauses
+from cnatar.opinions.selection.clauses import clauses
 from cnatar.opinions.text import cases, passages, recase, tidy
 from cnatar.opinions.words import stem
 

@@ -6,10 +6,10 @@ import torch
 from safetensors import safe_open
 from safetensors.torch import load_file, save_file
 
-from cnatar.opinions.checkpoint import Checkpoint
-from cnatar.opinions.settings import Architecture, Schedule
+from cnatar.opinions.recursum.model_file import ModelFile
+from cnatar.opinions.recursum.settings import Architecture, Schedule
 from cnatar.opinions.summarizer import SHIPPED, Summarizer
-from cnatar.opinions.training import Trainer, state_path
+from cnatar.opinions.training.trainer import Trainer, state_path
 from cnatar.settings import Runtime
 
 SHAPE = Architecture(vocabulary=320, embedding=24, encoder=16, decoder=32, latent=6, branches=(2, 2))
@@ -75,7 +75,7 @@ def test_training_again_resumes_and_never_replaces_other_work(cli, reviews, tmp_
     assert train("--steps", 4).status == 2
     assert (tmp_path / "m").read_bytes() == before
     assert train("--steps", 1, "--force").status == 0
-    assert Checkpoint.read(tmp_path / "m").training["step"] == 1
+    assert ModelFile.read(tmp_path / "m").training["step"] == 1
 
 
 @pytest.mark.parametrize("options", [["--steps", 0], ["--branches", "4,x"], ["--branches", "99,99"], ["--seed", -1]])
@@ -116,5 +116,5 @@ def test_a_corrupt_checkpoint_is_one_line(cli, reviews, tmp_path, damage, cause)
 
 
 def test_the_shipped_model_is_small_and_fully_trained():
-    training = Checkpoint.read(SHIPPED).training
+    training = ModelFile.read(SHIPPED).training
     assert SHIPPED.stat().st_size <= 15e6 and training["step"] == training["steps"]

@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from torch.nn.functional import logsigmoid
 
 
-class Tree:
+class TopicTree:
     """Topics numbered depth first, so that sorting by number gives a summary's order. The root is topic 0."""
 
     def __init__(self, branches: Sequence[int]) -> None:
@@ -56,7 +56,7 @@ class Tree:
 class DoublyRecurrent(nn.Module):
     """Equation 23: a state for each topic, from its parent's and its previous sibling's."""
 
-    def __init__(self, tree: Tree, width: int) -> None:
+    def __init__(self, tree: TopicTree, width: int) -> None:
         super().__init__()
         self.tree = tree
         self.start = nn.Parameter(torch.randn(2, width))
@@ -78,7 +78,7 @@ class DoublyRecurrent(nn.Module):
 class TopicModel(nn.Module):
     """A sentence's distribution over the tree: the product of a path's probability and a level's."""
 
-    def __init__(self, tree: Tree, inputs: int, width: int = 64) -> None:
+    def __init__(self, tree: TopicTree, inputs: int, width: int = 64) -> None:
         super().__init__()
         self.tree = tree
         self.project = nn.Sequential(nn.LayerNorm(inputs), nn.Linear(inputs, width))

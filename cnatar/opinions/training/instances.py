@@ -8,7 +8,7 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from cnatar.errors import DocumentError
-from cnatar.opinions import vocabulary
+from cnatar.opinions.recursum import vocabulary
 from cnatar.opinions.text import passages
 
 REVIEWS = 8
@@ -21,9 +21,9 @@ FEW, POOL = 4, 32
 
 
 class Corpus:
-    def __init__(self, items: Iterable[Sequence[str]]) -> None:
+    def __init__(self, items: Sequence[Sequence[str]]) -> None:
         self._items = [[[passage.text for passage in passages([review])] for review in item] for item in items]
-        self.digest = hashlib.sha256(json.dumps(self._items).encode()).hexdigest()
+        self.digest = hashlib.sha256(json.dumps(items).encode()).hexdigest()
 
     def sentences(self) -> Iterable[str]:
         return (sentence for item in self._items for review in item[:MAX_WEIGHT] for sentence in review)

@@ -13,8 +13,8 @@ from tokenizers import Tokenizer
 from torch import Tensor
 
 from cnatar.errors import SetupError
-from cnatar.opinions.model import RecurSum
-from cnatar.opinions.settings import Architecture
+from cnatar.opinions.recursum.model import RecurSum
+from cnatar.opinions.recursum.settings import Architecture
 from cnatar.system.files import atomic
 
 FORMAT = 1
@@ -23,7 +23,7 @@ _OPTIMIZER = "optimizer/"
 
 
 @dataclass(frozen=True)
-class Checkpoint:
+class ModelFile:
     model: RecurSum
     tokenizer: Tokenizer
     common: dict[str, float]
@@ -49,7 +49,7 @@ class Checkpoint:
             partial.write_bytes(save(tensors, {_KEY: json.dumps(header)}))
 
     @classmethod
-    def read(cls, path: Path) -> "Checkpoint":
+    def read(cls, path: Path) -> "ModelFile":
         remedy = "`cnatar opinions train` makes one"
         if not path.is_file():
             raise SetupError(f"{path}: there is no such model file; {remedy}")
@@ -64,7 +64,7 @@ class Checkpoint:
             raise SetupError(f"{path}: the file is damaged, or is not an opinion model; {remedy}") from error
 
     @classmethod
-    def _build(cls, header: dict[str, Any], tensors: dict[str, Tensor]) -> "Checkpoint":
+    def _build(cls, header: dict[str, Any], tensors: dict[str, Tensor]) -> "ModelFile":
         if header["checksum"] != _checksum(tensors):
             raise ValueError("the weights have changed since they were written")
         tokenizer = Tokenizer.from_buffer(header["tokenizer"].encode())

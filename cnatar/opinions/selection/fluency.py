@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence, Set
 from itertools import pairwise
 
-from cnatar.opinions.clauses import LEAST_WORDS
+from cnatar.opinions.selection.clauses import LEAST_WORDS
 from cnatar.opinions.text import is_prose
 from cnatar.opinions.words import FUNCTION, is_personal, stem, stems, words
 

@@ -4,14 +4,14 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence, Set
 from itertools import islice
-from typing import Any
 
 import torch
 
 from cnatar import store
+from cnatar.encoders.model_folder import pretrained
 from cnatar.errors import SetupError
 from cnatar.languages import SUPPORT_JUDGE
-from cnatar.opinions.hardware import placement
+from cnatar.opinions.recursum.hardware import placement
 from cnatar.opinions.text import Passage
 from cnatar.opinions.words import content, stem, stems, words
 from cnatar.settings import Runtime
@@ -34,7 +34,7 @@ _SALES_TALK = re.compile(
 _PAIRED = re.compile(r"\b(\w+) and (\w+)\W*$")
 
 
-class Sources:
+class Evidence:
     """Finds the review sentences that a claim's words come from."""
 
     def __init__(self, passages: Sequence[Passage]) -> None:
@@ -90,15 +90,10 @@ class Judge:
     """A natural-language-inference model."""
 
     def __init__(self, device: str, bfloat16: bool) -> None:
-        import transformers
-
-        transformers.logging.set_verbosity_error()
-        transformers.logging.disable_progress_bar()
         folder = store.hub_folder(SUPPORT_JUDGE)
-        self._tokenizer = transformers.AutoTokenizer.from_pretrained(folder, local_files_only=True)
-        self._model: Any = transformers.AutoModelForSequenceClassification.from_pretrained(
-            folder, dtype=torch.bfloat16 if bfloat16 else torch.float32, local_files_only=True, use_safetensors=True
-        ).to(device)
+        self._tokenizer = pretrained("AutoTokenizer", folder)
+        dtype = torch.bfloat16 if bfloat16 else torch.float32
+        self._model = pretrained("AutoModelForSequenceClassification", folder, dtype=dtype).to(device)
 
     @torch.inference_mode()
     def supports(self, pairs: Sequence[tuple[str, str]]) -> list[bool]:

@@ -10,11 +10,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 
 import numpy as np
-from scipy.special import gammainc
 
-from cnatar.opinions.extractor import Overlap, Table
+from cnatar.opinions.selection.extractor import SENTENCES
 from cnatar.opinions.text import Passage, is_prose
-from cnatar.opinions.words import NARRATIVE, is_personal, stems
+from cnatar.opinions.words import NARRATIVE, content, is_personal, stems
+from cnatar.stages.select.poisson import Gains
 
 LENGTH = 42.0
 """The words of the summary aimed at. The best overlap with it is somewhat longer."""
@@ -24,8 +24,12 @@ AGREEMENT = 0.5
 """A term's weight grows with this power of the number of reviews that have it."""
 BACKGROUND = 0.5
 """The share of a summary's words that any product's would have."""
+REDUNDANCY = 0.5
+"""A sentence is not added if over this share of its claim has been said."""
 PAIRS = 0.6
 """The worth of a word pair, beside a word's."""
+OVERHEAD = 3
+"""In words. It favours whole thoughts over scraps."""
 PERSONAL_COST, ROUGH_COST = 3.0, 3.0
 """Charged as extra words: for the first person, and for careless typing."""
 COMMON_TERMS = 20_000
@@ -63,16 +67,39 @@ class Consensus:
 
     def expected(self, term: str) -> float:
         rate = (1 - BACKGROUND) * self._rates.get(term, 0) + BACKGROUND * self._common.get(term, 0)
-        return LENGTH * rate * (1 if NARRATIVE.isdisjoint(term.split()) else NARRATIVE_WORD)
+        return (
+            LENGTH
+            * rate
+            * (PAIRS if " " in term else 1)
+            * (1 if NARRATIVE.isdisjoint(term.split()) else NARRATIVE_WORD)
+        )
 
-    def objective(self, candidates: Sequence[str]) -> Overlap:
-        """The expected overlap with a summary in which each term's count is Poisson."""
-
-        def hits(own: list[str], repeats: Table) -> Table:
-            worth = np.array([PAIRS if " " in term else 1 for term in own])
-            return (worth * gammainc(repeats, [self.expected(term) for term in own]))[:, None]
-
-        return Overlap.of([terms(text) for text in candidates], [cost(text) for text in candidates], [LENGTH], hits)
+    def choose(self, candidates: Sequence[str]) -> list[int]:
+        """Greedily, the candidates with the best expected F-measure against that summary. None repeats another."""
+        numbers: dict[str, int] = {}
+        uses = [
+            (row, numbers.setdefault(term, len(numbers))) for row, text in enumerate(candidates) for term in terms(text)
+        ]
+        sentence, term = np.array(uses, np.int64).reshape(-1, 2).T
+        gains = Gains(sentence, term, np.array([self.expected(term) for term in numbers]), len(candidates))
+        costs, claims = (
+            np.array([cost(text) for text in candidates]),
+            [content(text) or frozenset(stems(text)) for text in candidates],
+        )
+        chosen: list[int] = []
+        hits, size, said = 0.0, LENGTH, set[str]()
+        while len(chosen) < min(SENTENCES, len(candidates)):
+            fresh = [
+                len(own & said) <= REDUNDANCY * len(own) and not any(claims[one] <= own for one in chosen)
+                for own in claims
+            ]
+            best = int(np.where(fresh, gains.values / (costs + OVERHEAD), -1).argmax())
+            if not fresh[best] or gains.values[best] / costs[best] < hits / size:
+                break
+            chosen.append(best)
+            hits, size, said = hits + gains.values[best], size + costs[best], said | claims[best]
+            gains.spend(best)
+        return chosen
 
 
 def cost(text: str) -> float:

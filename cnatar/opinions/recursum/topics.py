@@ -7,10 +7,10 @@ from functools import cached_property
 import torch
 from torch import Tensor
 
-from cnatar.opinions import decoding, vocabulary
-from cnatar.opinions.checkpoint import Checkpoint
-from cnatar.opinions.gaussians import Full, topic_posteriors
-from cnatar.opinions.model import Memory, Sentences
+from cnatar.opinions.recursum import decoding, vocabulary
+from cnatar.opinions.recursum.gaussians import Full, topic_posteriors
+from cnatar.opinions.recursum.model import Memory, Sentences
+from cnatar.opinions.recursum.model_file import ModelFile
 from cnatar.opinions.text import cases, recase
 from cnatar.opinions.words import STORY_WORDS
 
@@ -24,8 +24,8 @@ UNSEEN, STORY = 0.05, 0.01
 
 class Topics:
     @torch.inference_mode()
-    def __init__(self, checkpoint: Checkpoint, sentences: Sequence[str], seed: int = 0) -> None:
-        self._model, self._tokenizer = checkpoint.model, checkpoint.tokenizer
+    def __init__(self, model_file: ModelFile, sentences: Sequence[str], seed: int = 0) -> None:
+        self._model, self._tokenizer = model_file.model, model_file.tokenizer
         self._cases = cases(sentences)
         # The item's own text seeds its sampling, so that its summary does not depend on the rest of the file.
         self._seed = zlib.crc32("\n".join([str(seed), *sentences]).encode())

@@ -7,10 +7,10 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from cnatar.opinions.gaussians import Diagonal, divergence, recursive_priors, topic_posteriors
-from cnatar.opinions.model import Memory, RecurSum, Sentences
-from cnatar.opinions.settings import Schedule
-from cnatar.opinions.vocabulary import END
+from cnatar.opinions.recursum.gaussians import Diagonal, divergence, recursive_priors, topic_posteriors
+from cnatar.opinions.recursum.model import Memory, RecurSum, Sentences
+from cnatar.opinions.recursum.settings import Schedule
+from cnatar.opinions.recursum.vocabulary import END
 
 Instance = Sequence[Sequence[int]]
 """The sentences of a few reviews of one item."""

@@ -3,8 +3,8 @@
 import torch
 from torch import Tensor
 
-from cnatar.opinions.model import Memory, RecurSum
-from cnatar.opinions.vocabulary import END, MAX_TOKENS
+from cnatar.opinions.recursum.model import Memory, RecurSum
+from cnatar.opinions.recursum.vocabulary import END, MAX_TOKENS
 
 NUCLEUS = 0.4
 BEAM = 5

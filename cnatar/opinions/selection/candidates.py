@@ -2,22 +2,19 @@
 
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import compress
 from typing import NamedTuple
 
-from cnatar.opinions import extractor
-from cnatar.opinions.clauses import clauses
-from cnatar.opinions.consensus import Consensus, cost, terms
-from cnatar.opinions.fluency import follows_phrasing, is_fluent
-from cnatar.opinions.support import Sources
+from cnatar.opinions.selection.clauses import clauses
+from cnatar.opinions.selection.consensus import Consensus, cost, terms
+from cnatar.opinions.selection.fluency import follows_phrasing, is_fluent
+from cnatar.opinions.selection.support import Evidence
 from cnatar.opinions.text import Passage, tidy
-from cnatar.opinions.words import content, is_personal, stems, words
+from cnatar.opinions.words import content, is_personal, words
 
 READ = 80
 """The sentences of an item that the model reads. Training instances have up to 50."""
 SHORTLIST = 1000
-REDUNDANCY = 0.5
-CHECKS, ROUNDS = 8, 3
-"""The support check is the slow step: it is given this many claims at a time, this many times."""
 
 Check = Callable[[Sequence[tuple[str, str]]], list[bool]]
 
@@ -68,7 +65,7 @@ def excerpts(passages: Iterable[Passage]) -> list[Candidate]:
 
 def rewordings(decoded: Iterable[str], passages: Sequence[Passage], common: Mapping[str, float]) -> list[Candidate]:
     """The decoded sentences that read well and stay near the reviews' words."""
-    sources = Sources(passages)
+    sources = Evidence(passages)
     known = {term for passage in passages for term in terms(passage.text)} | common.keys()
     fluent = (text for text in decoded if is_fluent(text, known))
     found = [Candidate(text, False, evidence) for text in fluent if (evidence := sources.of(text))]
@@ -82,26 +79,14 @@ def _is_run(part: str, whole: str) -> bool:
 
 
 def choose(candidates: Sequence[Candidate], consensus: Consensus, check: Check) -> list[Candidate]:
-    """The best set of whole or supported candidates. Only those that stand a chance are put to `check`."""
-    texts = [candidate.text for candidate in candidates]
-    objective, claims = consensus.objective(texts), extractor.count([content(text) or stems(text) for text in texts])[1]
-    backed = [number for number, candidate in enumerate(candidates) if candidate.whole]
-    unchecked = [number for number, candidate in enumerate(candidates) if not candidate.whole]
-    for _ in range(ROUNDS):
-        best = extractor.extract(objective, claims, backed + unchecked, redundancy=REDUNDANCY, nested=False)
-        if not (due := [number for number in best if number in unchecked]):
-            return [candidates[number] for number in best]
-        # Fill the batch with those that would best stand in for a sentence that fails.
-        scores = objective.extended([number for number in best if number not in due], unchecked)
-        runners_up = [unchecked[place] for place in (-scores).argsort(kind="stable")]
-        due = list(dict.fromkeys(due + runners_up))[:CHECKS]
-        verdicts = check([candidates[number].inference for number in due])
-        backed += [number for number, supported in zip(due, verdicts, strict=True) if supported]
-        unchecked = [number for number in unchecked if number not in due]
-    return [
-        candidates[number]
-        for number in extractor.extract(objective, claims, backed, redundancy=REDUNDANCY, nested=False)
-    ]
+    """The best set of whole or supported candidates. Only those that would be printed are put to `check`."""
+    backed = {candidate for candidate in candidates if candidate.whole}
+    while True:
+        best = [candidates[number] for number in consensus.choose([candidate.text for candidate in candidates])]
+        if not (due := [candidate for candidate in best if candidate not in backed]):
+            return best
+        backed.update(compress(due, check([candidate.inference for candidate in due])))
+        candidates = [candidate for candidate in candidates if candidate in backed or candidate not in due]
 
 
 def in_order(chosen: Sequence[Candidate], consensus: Consensus, reviews: Sequence[str]) -> list[Candidate]:

@@ -7,11 +7,11 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from cnatar.opinions.gaussians import Diagonal
-from cnatar.opinions.recurrent import GRU
-from cnatar.opinions.settings import Architecture
-from cnatar.opinions.tree import TopicModel, Tree
-from cnatar.opinions.vocabulary import END
+from cnatar.opinions.recursum.gaussians import Diagonal
+from cnatar.opinions.recursum.recurrent import GRU
+from cnatar.opinions.recursum.settings import Architecture
+from cnatar.opinions.recursum.topic_tree import TopicModel, TopicTree
+from cnatar.opinions.recursum.vocabulary import END
 
 
 class Sentences(NamedTuple):
@@ -85,7 +85,7 @@ class RecurSum(nn.Module):
     def __init__(self, shape: Architecture) -> None:
         super().__init__()
         self.shape = shape
-        self.tree = Tree(shape.branches)
+        self.tree = TopicTree(shape.branches)
         self.words = nn.Parameter(torch.randn(shape.vocabulary, shape.embedding) * shape.embedding**-0.5)
         """Shared by the encoder, the decoder's input and its output."""
         self.encoder = Encoder(shape)

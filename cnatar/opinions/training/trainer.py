@@ -1,6 +1,6 @@
 """Training. A step's randomness depends only on the seed and its number, so a resumed run equals an unbroken one."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 
@@ -8,14 +8,14 @@ import numpy as np
 import torch
 
 from cnatar.errors import SetupError, UsageError
-from cnatar.opinions import vocabulary
-from cnatar.opinions.checkpoint import Checkpoint
-from cnatar.opinions.consensus import background
-from cnatar.opinions.hardware import placement
-from cnatar.opinions.instances import Corpus
-from cnatar.opinions.losses import losses
-from cnatar.opinions.model import RecurSum
-from cnatar.opinions.settings import Architecture, Schedule
+from cnatar.opinions.recursum import vocabulary
+from cnatar.opinions.recursum.hardware import placement
+from cnatar.opinions.recursum.model import RecurSum
+from cnatar.opinions.recursum.model_file import ModelFile
+from cnatar.opinions.recursum.settings import Architecture, Schedule
+from cnatar.opinions.selection.consensus import background
+from cnatar.opinions.training.instances import Corpus
+from cnatar.opinions.training.losses import losses
 from cnatar.settings import Runtime
 
 WARM_UP = 50
@@ -28,7 +28,7 @@ class Trainer:
 
     def __init__(
         self,
-        items: Iterable[Sequence[str]],
+        items: Sequence[Sequence[str]],
         output: Path,
         shape: Architecture,
         schedule: Schedule,
@@ -40,7 +40,12 @@ class Trainer:
         self.schedule = schedule
         device, self.bfloat16 = placement(runtime)
         corpus = Corpus(items)
-        self._recipe = {"reviews": corpus.digest, **asdict(shape), "branches": list(shape.branches), **asdict(schedule)}
+        self._recipe = {
+            "input_reviews": corpus.digest,
+            **asdict(shape),
+            "branches": list(shape.branches),
+            **asdict(schedule),
+        }
         start = self._resume() if resume and self.state.exists() else self._begin(corpus, shape)
         self.step: int = start.training["step"]
         self.model, self.tokenizer = start.model.to(device), start.tokenizer
@@ -56,17 +61,17 @@ class Trainer:
             name, kind = key.split("/")
             self.optimizer.state[weights[name]][kind] = moment.to(device)
 
-    def _begin(self, corpus: Corpus, shape: Architecture) -> Checkpoint:
+    def _begin(self, corpus: Corpus, shape: Architecture) -> ModelFile:
         tokenizer = vocabulary.learn(corpus.sentences(), shape.vocabulary)
         torch.manual_seed(self.schedule.seed)
-        return Checkpoint(
+        return ModelFile(
             RecurSum(replace(shape, vocabulary=tokenizer.get_vocab_size())), tokenizer, {}, {"step": 0}, {}
         )
 
-    def _resume(self) -> Checkpoint:
-        saved = Checkpoint.read(self.state)
+    def _resume(self) -> ModelFile:
+        saved = ModelFile.read(self.state)
         for name, value in self._recipe.items():
-            if name != "steps" and saved.training.get(name) != value:
+            if name != "steps" and saved.training.get(name, value) != value:
                 raise UsageError(
                     f"{self.state} is from a run that differs in its {name.replace('_', ' ')}; "
                     "repeat that run's command, or start again with --force"
@@ -106,9 +111,9 @@ class Trainer:
             for name, weight in self.model.named_parameters()
             for kind, moment in self.optimizer.state[weight].items()
         }
-        checkpoint = Checkpoint(self.model, self.tokenizer, self._common, {"step": self.step, **self._recipe}, moments)
-        checkpoint.write(self.state)
-        replace(checkpoint, optimizer={}).write(self.output)
+        model_file = ModelFile(self.model, self.tokenizer, self._common, {"step": self.step, **self._recipe}, moments)
+        model_file.write(self.state)
+        replace(model_file, optimizer={}).write(self.output)
 
 
 def state_path(output: Path) -> Path:

@@ -1,0 +1,1 @@
+"""Which sentences may be printed, and which of them are."""

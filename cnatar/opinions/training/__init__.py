@@ -1,0 +1,1 @@
+"""Training RecurSum on raw reviews. Start at `trainer.Trainer`."""
