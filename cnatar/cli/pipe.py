@@ -51,8 +51,9 @@ def _through(stage: str, request: Request, console: Console) -> Iterator[Staged[
 
     def work(analysis: Analysis) -> Any:
         ranker = Ranker(analysis.settings.but(**request.settings), request.runtime)
-        result = ranker.embed(analysis, request.query) if stage == "embed" else getattr(ranker, stage)(analysis)
-        return stream.worded(result)
+        if stage == "embed":
+            return ranker.embed(analysis, request.query)
+        return stream.worded(getattr(ranker, stage)(analysis))
 
     loaded = (item for path in request.inputs.paths for item in staged.load(path, stage, piped=_is_pipe(path)))
     return staged.merged(staged.apply(work, loaded)) if request.merge else staged.apply(work, loaded)

@@ -45,11 +45,12 @@ class Request:
     @classmethod
     def of(cls, values: Mapping[str, Any]) -> Self:
         paths = values["paths"] or (() if values.get("files_from") else _standard_input())
-        inputs = Inputs(**pick(Inputs, values) | {"paths": paths}, options=ReadOptions(**pick(ReadOptions, values)))
+        reading = ReadOptions(**pick(ReadOptions, values))
+        inputs = Inputs(paths, values.get("files_from"), values.get("null", False), reading)
         terminal = not values.get("output_dir") and is_terminal(values["output"])
         format = "jsonl" if values.get("output_dir") else "table" if terminal else "text"
-        shown = {"format": format, "with_id": inputs.several, "terminal": terminal} | pick(Style, values)
-        style = Style(length=Length(**pick(Length, values)), **shown)
+        usual: dict[str, Any] = {"format": format, "with_id": inputs.several, "terminal": terminal}
+        style = Style(length=Length(**pick(Length, values)), **usual | pick(Style, values))
         return cls(inputs, style, pick(Settings, values), Runtime(**pick(Runtime, values)), **pick(cls, values))
 
 
