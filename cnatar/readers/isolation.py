@@ -1,12 +1,12 @@
 """Running a native reader in another process, so that a crash or a hang costs one document."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from importlib import import_module
+from typing import Any
 
 from cnatar.errors import DocumentError
-from cnatar.system.processes import ChildDied, Pool
-from cnatar.types.document import Document
+from cnatar.system.processes import ChildDied, Pool, Result
 
 SECONDS = 60.0
 SECONDS_A_MEGABYTE = 10.0
@@ -15,17 +15,26 @@ MAX_MEMORY = 4 << 30
 _pool = Pool(quiet=True, memory=MAX_MEMORY)
 
 
-def read(module: str, data: bytes, name: str) -> Document:
-    """`module.read(data, name)`."""
+def run(function: Callable[..., Result], data: bytes | str, *arguments: Any) -> Result:
+    """`function(data, *arguments)`, in a time that suits the size of `data`."""
     try:
-        return _pool.call(_read, module, data, name, timeout=SECONDS + SECONDS_A_MEGABYTE * len(data) / 1e6)
+        return _pool.call(_run, function, data, *arguments, timeout=SECONDS + SECONDS_A_MEGABYTE * len(data) / 1e6)
     except ChildDied as error:
         raise DocumentError("crashed", f"the reader {error}; the file may be damaged") from error
 
 
-def _read(module: str, data: bytes, name: str) -> Document:
+def read(module: str, data: bytes | str, name: str, *more: Any) -> Any:
+    """`module.read(data, name, *more)`. Only the other process imports the module."""
+    return run(_read, data, module, name, *more)
+
+
+def _read(data: bytes | str, module: str, *arguments: Any) -> Any:
+    return import_module(module).read(data, *arguments)
+
+
+def _run(function: Callable[..., Result], *arguments: Any) -> Result:
     with blaming_the_file():
-        return import_module(module).read(data, name)
+        return function(*arguments)
 
 
 @contextmanager
