@@ -10,8 +10,8 @@ from cnatar import Document
 from cnatar.stages.score.priors import positional_trust
 from cnatar.stages.score.sentence_kinds import kinds_of
 from cnatar.stages.score.word_roles import roles_of
-from cnatar.stages.select.coverage import Gains
-from cnatar.stages.select.expected_counts import ExpectedCounts, expected_counts
+from cnatar.stages.select.expected_counts import expected_counts
+from cnatar.stages.select.poisson import Gains
 
 BODY = [
     "The town council voted to close the old ferry pier after divers found rot in its legs.",
@@ -120,8 +120,7 @@ def test_what_is_said_again_in_other_words_is_wanted_more(standard):
 def test_gains_are_the_growth_in_expected_overlap(sentences, random):
     expected = np.array([random.uniform(0, 4) for _ in range(6)])
     uses = np.array([(place, term) for place, own in enumerate(sentences) for term in own], int).reshape(-1, 2)
-    lengths = np.array([len(own) for own in sentences])
-    gains, said = Gains(ExpectedCounts(uses[:, 0], uses[:, 1], expected, lengths, np.ones(len(lengths)))), []
+    gains, said = Gains(uses[:, 0], uses[:, 1], expected, len(sentences)), []
 
     def overlap(terms):
         counts = np.arange(60)[:, None]
