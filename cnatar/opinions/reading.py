@@ -1,6 +1,5 @@
 """Review files to items: shops' exports with a review a row, records with a list of reviews, or a review a line."""
 
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -119,4 +118,4 @@ def review_text(value: Any, number: int) -> str:
         value = value[key]
     if not isinstance(value, str | int | float | None):
         raise DocumentError("unreadable", f"a review in row {number} is not text; name its field with --text-field")
-    return "" if value is None else re.sub("[\ud800-\udfff]", "\ufffd", str(value))
+    return "" if value is None else rows.encodable(str(value))

@@ -4,24 +4,13 @@ import json
 import re
 from collections.abc import Collection, Iterator
 from itertools import chain
-from pathlib import Path
 from typing import Any, BinaryIO
 
 from cnatar.errors import DocumentError
-from cnatar.readers import formats, streams, tables
+from cnatar.readers import streams, tables
 from cnatar.types.document import Document, Failure
 
 Row = dict[str, Any]
-
-
-def read_rows(path: str | Path, columns: Collection[str], format: str | None = None) -> Iterator[Row]:
-    """The rows of a file, gzipped or not, as `parse` gives them. Raises `DocumentError` at the first broken one."""
-    with streams.reading(), streams.open_path(path) as file:
-        stream, head = streams.unwrap(file)
-        for row in parse(stream, format or formats.detect(str(path), head, columns), columns):
-            if isinstance(row, DocumentError):
-                raise row
-            yield row
 
 
 def parse(stream: BinaryIO, format: str, columns: Collection[str]) -> Iterator[Row | DocumentError]:
@@ -59,10 +48,10 @@ def _document(id: str, row: Row, text_field: str) -> Document:
         raise DocumentError("unreadable", f"no field {field!r} among {tables.listed(row)}; name one with --text-field")
     text, meta = row[field], {key: value for key, value in row.items() if key not in (field, text_field)}
     if isinstance(text, list) and all(isinstance(sentence, str) for sentence in text):
-        return Document.from_sentences(id, map(_encodable, text), meta=meta)
+        return Document.from_sentences(id, map(encodable, text), meta=meta)
     if not isinstance(text, str | None):
         raise DocumentError("unreadable", f"the field {field!r} is neither text nor a list of strings")
-    return Document(id, _encodable(text or ""), meta=meta)
+    return Document(id, encodable(text or ""), meta=meta)
 
 
 def _objects(lines: Iterator[str]) -> Iterator[Row | DocumentError]:
@@ -102,7 +91,7 @@ def _checked(value: Any, place: str) -> Row | DocumentError:
     )
 
 
-def _encodable(text: str) -> str:
+def encodable(text: str) -> str:
     """JSON can spell half of an emoji, as in a truncated post."""
     return re.sub("[\ud800-\udfff]", "\ufffd", text)
 

@@ -7,8 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cnatar import Document, DocumentError
-from cnatar.readers.rows import read_rows
+from cnatar import Document
 
 ROWS = [("a", 'The café said "no", twice; then left.\nA second line.'), ("b", "Plain – but dear at €4.")]
 
@@ -95,11 +94,3 @@ def test_unquoted_cells_are_taken_as_they_are(read):
 def test_sentences_win_over_text(read):
     (document,) = read('{"text": "Ignored.", "sentences": ["A. B.", "C"], "year": 1}')
     assert (document.text, document.sentences, document.meta) == ("A. B.\nC", ((0, 5), (6, 7)), {"year": 1})
-
-
-def test_read_rows_gives_dicts_and_raises_at_a_broken_one(tmp_path):
-    (path := tmp_path / "r.csv").write_text("Title\nItem,Review\n1,Good.\n2,Bad,very\n")
-    rows = read_rows(path, ["review"])
-    assert next(rows) == {"Item": "1", "review": "Good."}
-    with pytest.raises(DocumentError, match="line 4"):
-        next(rows)

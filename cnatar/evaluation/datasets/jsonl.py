@@ -21,7 +21,7 @@ def records(path: Path, fields: Sequence[str]) -> Iterator[tuple[str, rows.Row |
         with streams.reading(), path.open("rb") as file:
             for number, row in enumerate(rows.parse(streams.unwrap(file)[0], "jsonl", fields), 1):
                 id = None if isinstance(row, DocumentError) else row.get("id")
-                yield f"{path}:{number}" if id in (None, "") else _encodable(str(id)).strip(), row
+                yield f"{path}:{number}" if id in (None, "") else rows.encodable(str(id)).strip(), row
     except DocumentError as error:
         yield str(path), error
 
@@ -45,7 +45,7 @@ def _example(id: str, row: rows.Row, number: int) -> Example:
     text, references = row.get("text") or "", row.get("references") or []
     if not isinstance(text, str):
         raise DocumentError("unreadable", '"text" is not a string')
-    text, sentences = _encodable(text), _strings(row.get("sentences") or [], "sentences")
+    text, sentences = rows.encodable(text), _strings(row.get("sentences") or [], "sentences")
     reviews = tuple(review_text(review, number) for review in _listed(row.get("reviews") or []))
     if not text.strip() and not sentences and not reviews:
         raise DocumentError("empty", 'it has neither "text" nor "sentences" nor "reviews"')
@@ -93,8 +93,4 @@ def _listed(values: Any) -> list[Any]:
 def _strings(values: Any, name: str) -> list[str]:
     if not isinstance(values, list) or not all(isinstance(value, str) for value in values):
         raise DocumentError("unreadable", f'"{name}" is not a list of strings')
-    return list(map(_encodable, values))
-
-
-def _encodable(text: str) -> str:
-    return text.encode(errors="replace").decode()
+    return list(map(rows.encodable, values))

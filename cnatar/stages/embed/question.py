@@ -1,22 +1,16 @@
 """The part of the embed stage that reads a question."""
 
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING
 
 from cnatar.errors import UsageError
-from cnatar.stages.embed.vectors import SentenceEncoder
 from cnatar.types.analysis import Analysis
 from cnatar.types.query import Query
 
 if TYPE_CHECKING:
-    from cnatar.stages.parse.parser import Parser
+    from cnatar.toolkit import Toolkit
 
 
-class Models(Protocol):
-    def parser(self) -> "Parser": ...
-    def sentence_encoder(self) -> SentenceEncoder: ...
-
-
-def ask(analysis: Analysis, question: str, models: Models) -> Analysis:
+def ask(analysis: Analysis, question: str, models: "Toolkit") -> Analysis:
     """An embedded document, with a question to rank it by."""
     if not any(map(str.isalnum, question)):
         raise UsageError("the query has no words")

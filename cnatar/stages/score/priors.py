@@ -32,11 +32,7 @@ def priors_of(analysis: Analysis) -> Priors:
     location = location / (np.bincount(sources, location) / np.bincount(sources))[sources]
     body_weight = np.where(kinds.furniture[analysis.tokens.sentence] | roles.aside, settings.furniture, 1.0)
     restart = restart * body_weight[nodes.token]
-    vote_weight = (
-        body_weight
-        * np.where(roles.outside_noun_phrase, settings.minor, 1.0)
-        * np.where(roles.attribution, settings.minor, 1.0)
-    )
+    vote_weight = body_weight * settings.minor ** (roles.outside_noun_phrase.astype(int) + roles.attribution)
 
     fitness: Floats = np.where(kinds.statement, 1.0, settings.furniture)
     fitness *= np.where(kinds.leaning | kinds.personal, settings.leaning**trust, 1.0)
