@@ -14,6 +14,7 @@ from cnatar.settings import Settings
 from cnatar.types.arrays import Bools, Floats, Ints, among
 from cnatar.types.document import Document, Kind
 from cnatar.types.query import Query
+from cnatar.types.words import count_words
 
 
 @dataclass(frozen=True, slots=True)
@@ -173,8 +174,8 @@ class Analysis:
 
     @cached_property
     def lengths(self) -> Ints:
-        """Each sentence's words, as `wc -w` counts them."""
-        return np.array([len(sentence.text.split()) for sentence in self.sentences], np.int64)
+        """Each sentence's words, as a budget counts them."""
+        return np.array([count_words(sentence.text) for sentence in self.sentences], np.int64)
 
     @cached_property
     def repeats(self) -> Bools:

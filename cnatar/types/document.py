@@ -47,6 +47,8 @@ class Document:
     notes: tuple[str, ...] = ()
     """What the user should hear although the document could be read, such as pages without text."""
     title: str | None = None
+    pdf: bytes | None = field(default=None, repr=False, compare=False)
+    """The file itself, kept only where it is to be highlighted."""
 
     def __post_init__(self) -> None:
         if len(self.text) > MAX_CHARACTERS:
