@@ -1,7 +1,8 @@
 """The `Ranker`, which alone knows the order of the stages."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
+from functools import partial
 from typing import Any, Literal, overload
 
 from cnatar import batches, languages
@@ -16,6 +17,7 @@ from cnatar.stages.parse import parse
 from cnatar.stages.score import score
 from cnatar.stages.select import select
 from cnatar.system import machine
+from cnatar.tokens import token_counter
 from cnatar.toolkit import Toolkit, fingerprint, load_ahead
 from cnatar.types.analysis import Analysis, merge
 from cnatar.types.document import Document, Failure
@@ -83,8 +85,12 @@ class Ranker:
 
     def rank_merged(self, sources: Iterable[Source], *, query: str | None = None) -> Ranking:
         """One ranking across several documents."""
+        return self.prepare_merged(sources).rank(query=query)
+
+    def prepare_merged(self, sources: Iterable[Source]) -> "Prepared":
+        """Read and encode several documents once, as one collection."""
         parsed = [self._parse_ahead(d.throw() if isinstance(d, Failure) else d) for d in documents(sources)]
-        return self.finish(self.ask(merge([self.embed(analysis) for analysis in parsed]), query))
+        return Prepared(self, merge([self.embed(analysis) for analysis in parsed]))
 
     def parse(self, document: Document) -> Analysis:
         return self._parse(document, self.language_of(document))
@@ -113,7 +119,8 @@ class Ranker:
         return cluster(self._own(analysis))
 
     def select(self, analysis: Analysis) -> Ranking:
-        return select(self._own(analysis))
+        counter = partial(token_counter, offline=self.runtime.offline)
+        return replace(select(self._own(analysis)), token_counter=counter)
 
     def finish(self, analysis: Analysis) -> Ranking:
         """The stages after `embed`, which need no model."""

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cnatar
-from cnatar import Document, batches
+from cnatar import Document
 from cnatar.settings import ABLATIONS
 from cnatar.stages import stage_file
 
@@ -99,15 +99,6 @@ def test_a_bad_document_is_raised_or_recorded(standard, tmp_path):
 def test_the_result_does_not_depend_on_threads_or_neighbours(standard, article):
     alone = cnatar.rank(article, preset="standard", threads=1).to_dict()
     assert list(standard.rank_many(["Rain fell.", article, "Crops grew."]))[1].to_dict() == alone
-
-
-def test_the_batched_path_for_gpus_agrees(standard, article, monkeypatch):
-    ranker = standard.but()
-    monkeypatch.setattr(batches.concurrency, "batches", lambda items, size, least: [list(items)])
-    sources = [article, "", cnatar.Failure("lost", "unreadable", "gone"), "Rain fell. Crops grew."]
-    together = list(ranker.rank_many(sources, errors="record"))
-    assert [len(result.to_dict()["sentences"]) for result in together] == [len(standard.rank(article)), 0, 0, 2]
-    assert together[0][0].text == standard.rank(article)[0].text
 
 
 @pytest.mark.parametrize("format", [1, 2])

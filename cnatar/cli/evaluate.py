@@ -12,7 +12,7 @@ from click.core import ParameterSource
 
 from cnatar.cli import options
 from cnatar.errors import UsageError
-from cnatar.settings import Settings
+from cnatar.settings import Runtime, Settings
 
 Item = TypeVar("Item")
 _OUTPUT = click.Path(dir_okay=False, path_type=Path)
@@ -37,7 +37,8 @@ _OUTPUT = click.Path(dir_okay=False, path_type=Path)
     multiple=True,
     metavar="NAME",
     help="A preset, or cnr, lead, random, oracle, textrank, lexrank, pacsum, bes, ssr, judges, each-judge, combined "
-    "or best-judge. Repeatable.  [default: lead, the --preset, any judges, and on the paper's sets published]",
+    "or best-judge; for questions also bm25 or cosine. Repeatable.  "
+    "[default: lead, the --preset, any judges, and on the paper's sets published]",
 )
 @click.option("--predictions", multiple=True, metavar="NAME=FILE", help="Score your own system's output. Repeatable.")
 @click.option("--baseline", metavar="NAME", help="The system that the others are compared with.  [default: lead]")
@@ -67,18 +68,19 @@ def evaluate(
     export: Path | None,
     **values: Any,
 ) -> int:
-    """Score rankings against reference summaries and judges.
+    """Score rankings against reference summaries, judges, marks, or the evidence for questions.
 
     The default lengths are the paper's: 5% to 90% for SummBank, 100 words for DUC-2002, and else four sentences.
+    Questions are scored at 50 to 800 words.
     """
     from cnatar.evaluation import datasets, run
     from cnatar.evaluation import plot as plotting
     from cnatar.evaluation import predictions as predicted
-    from cnatar.evaluation.systems import ReviewSystems, Systems
+    from cnatar.evaluation.systems import QuestionSystems, ReviewSystems, Systems
     from cnatar.evaluation.table import table
     from cnatar.types.ranking import Length
 
-    length, runtime = Length(**options.take(Length, values)), options.take_runtime(values)
+    length, runtime = Length(**options.pick(Length, values)), Runtime(**options.pick(Runtime, values))
     files = dict(map(_named_file, predictions))
     if len(files) < len(predictions):
         raise UsageError("two --predictions have the same name")
@@ -87,8 +89,9 @@ def evaluate(
         plotting.check(plot)
 
     loaded = datasets.load(dataset, data, limit=limit, offline=runtime.offline)
-    factory = Systems(preset, options.take(Settings, values), runtime, loaded.judges)
-    if loaded.of_reviews:
+    kind = QuestionSystems if loaded.kind == "questions" else Systems
+    factory = kind(preset, options.pick(Settings, values), runtime, loaded.judges)
+    if loaded.kind == "reviews":
         if plot or export or length != Length():
             raise UsageError("a set of reviews takes no --plot, --export or length")
         factory = ReviewSystems(runtime=runtime, model=model)

@@ -1,4 +1,4 @@
-"""The systems that need no encoder: first sentences, chance, sumy's graph methods, the oracle and the judges."""
+"""First sentences, chance, sumy's graph methods, the oracle and the judges."""
 
 import random
 import re
@@ -12,6 +12,7 @@ import numpy as np
 from cnatar.evaluation.case import Case, Summarizer
 from cnatar.evaluation.examples import Prediction, best_first, count_at
 from cnatar.types.ranking import Length
+from cnatar.types.words import UNSPACED, count_words
 
 
 def lead(case: Case) -> Summarizer:
@@ -25,17 +26,24 @@ def shuffled(case: Case) -> Summarizer:
 
 
 def lexrank(case: Case) -> Summarizer:
-    return case.in_order(sumy_order("lex_rank", case.sentences, case.parsed.language))
+    return case.in_order(sumy_order("lex_rank", case.sentences, case.language))
 
 
 def textrank(case: Case) -> Summarizer:
-    return case.in_order(sumy_order("text_rank", case.sentences, case.parsed.language))
+    return case.in_order(sumy_order("text_rank", case.sentences, case.language))
 
 
 class _Words:
-    """sumy's own tokenizer needs a download from NLTK. Like it, this keeps the words made of letters."""
+    """sumy's own tokenizer needs a download from NLTK. Like it, this keeps the words made of letters.
 
-    to_words = staticmethod(re.compile(r"\b[^\W\d_]+(?:['-][^\W\d_]+)*\b").findall)
+    In a script without spaces, each character is one.
+    """
+
+    _LETTERS = rf"[^\W\d_{UNSPACED}]+"
+    _EDGE = rf"[^\W{UNSPACED}]"
+    to_words = staticmethod(
+        re.compile(rf"(?=\w)[{UNSPACED}]|(?<!{_EDGE}){_LETTERS}(?:['-]{_LETTERS})*(?!{_EDGE})").findall
+    )
 
 
 def sumy_order(method: str, sentences: list[str], language: str = "en") -> list[int]:
@@ -73,7 +81,7 @@ def oracle(case: Case) -> Summarizer:
         tokens = [references.tokens(sentence) for sentence in case.sentences]
         for index, sentence in enumerate(tokens):
             np.add.at(counts[index], [columns[token] for token in sentence if token in columns], 1)
-        sizes, words = np.array([len(row) for row in tokens]), np.array([len(text.split()) for text in case.sentences])
+        sizes, words = np.array([len(row) for row in tokens]), np.array([count_words(text) for text in case.sentences])
 
         chosen: list[int] = []
         count, reached = count_at(length, len(tokens)), 0.0

@@ -9,24 +9,43 @@ import numpy as np
 from cnatar.types import arrays
 from cnatar.types.document import Document
 from cnatar.types.ranking import Length, count_for
+from cnatar.types.words import count_words
 
 PERCENTAGES = (5, 10, 20, 30, 40, 50, 60, 70, 80, 90)
 """SummBank's."""
+BUDGETS = (50, 100, 200, 400, 800)
+"""Of words, for a set of questions."""
+
+Spans = tuple[tuple[int, int], ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Question:
+    query: str
+    evidence: Spans = ()
+    references: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
 class Example:
     document: Document
     references: tuple[str, ...] = ()
-    """Where there are none, the judges' extracts are the references."""
+    """Where there are none, the marked text or the judges' extracts are the references."""
     judges: tuple[tuple[float, ...], ...] = ()
     """A row for each judge, with a utility for each of `document.sentences`."""
     reviews: tuple[str, ...] = ()
     """A product's reviews, which stand in for the document's text."""
+    marks: tuple[Spans, ...] = ()
+    """What each person marked in the document's text."""
+    questions: tuple[Question, ...] = ()
 
     @property
     def id(self) -> str:
         return self.document.id
+
+    @property
+    def kind(self) -> str:
+        return "reviews" if self.reviews else "questions" if self.questions else "summaries"
 
 
 @dataclass(frozen=True)
@@ -70,7 +89,7 @@ def cut(order: Sequence[int], sentences: Sequence[str], length: Length) -> list[
         return list(order[: count_at(length, len(sentences))])
     chosen, left = [], length.words
     for index in order:
-        if (words := len(sentences[index].split())) <= left:
+        if (words := count_words(sentences[index])) <= left:
             chosen.append(index)
             left -= words
     return chosen

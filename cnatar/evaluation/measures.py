@@ -1,18 +1,22 @@
-"""ROUGE, BLEU and relative utility of one summary, each from 0 to 100.
+"""ROUGE, BLEU, relative utility and the overlap with marked text of one summary, each from 0 to 100.
 
 ROUGE gives rouge-score's numbers, with its tokens and stems. The counting is done here because a run scores the same
 references and sentences many times over, and because the library's longest common subsequence is ten times slower.
 """
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 from itertools import chain
 from statistics import fmean
 
+import numpy as np
 from rouge_score.tokenizers import DefaultTokenizer
 from sacrebleu import BLEU
+
+from cnatar.types.arrays import Bools
 
 Tokens = tuple[str, ...]
 
@@ -24,11 +28,12 @@ _ANY_WORD = re.compile(rf"[{_UNSPACED}]|(?:[^\W_{_UNSPACED}]|[\u0300-\u036f\u090
 class References:
     """One document's reference summaries. They and the summaries scored against them hold a sentence a line."""
 
-    def __init__(self, texts: Sequence[str]) -> None:
+    def __init__(self, texts: Sequence[str], language: str = "en") -> None:
         self.texts = texts
         letters = "".join(filter(str.isalpha, "".join(texts)))
-        # rouge-score drops every letter outside ASCII, which would score Russian or Chinese as zero.
-        self._tokenize = _stems if 2 * len(letters.encode("ascii", "ignore")) >= len(letters) else _any_words
+        # rouge-score drops every letter outside ASCII, which would split "für" and score Chinese as zero.
+        english = language == "en" and 2 * len(letters.encode("ascii", "ignore")) >= len(letters)
+        self._tokenize = stems if english else any_words
         self._lines = [self._tokenize_lines(text) for text in texts]
         self._ngrams: dict[int, list[Counter[Tokens]]] = {}
 
@@ -66,7 +71,7 @@ class References:
 
     @cached_property
     def _bleu(self) -> BLEU:
-        tokenizer = "13a" if self._tokenize is _stems else "zh"
+        tokenizer = "13a" if self._tokenize is stems else "zh"
         return BLEU(max_ngram_order=2, tokenize=tokenizer, references=[[_one_line(text)] for text in self.texts])
 
     def _tokenize_lines(self, text: str) -> list[Tokens]:
@@ -84,6 +89,27 @@ def relative_utility(chosen: Iterable[int], utilities: Sequence[float], count: i
     return 100 * sum(utilities[index] for index in chosen) / best if best > 0 else float("nan")
 
 
+class Characters:
+    """Compares spans of one text by their characters, white space aside."""
+
+    def __init__(self, text: str) -> None:
+        self._visible = ~np.fromiter(map(str.isspace, text), bool, len(text))
+
+    def recall(self, kept: Iterable[tuple[int, int]], wanted: Iterable[tuple[int, int]]) -> float:
+        theirs = self._covered(wanted)
+        return 100 * float((self._covered(kept) & theirs).sum() / theirs.sum())
+
+    def f1(self, kept: Iterable[tuple[int, int]], wanted: Iterable[tuple[int, int]]) -> float:
+        ours, theirs = self._covered(kept), self._covered(wanted)
+        return _f1(int((ours & theirs).sum()), int(ours.sum()), int(theirs.sum()))
+
+    def _covered(self, spans: Iterable[tuple[int, int]]) -> Bools:
+        covered = np.zeros_like(self._visible)
+        for start, end in spans:
+            covered[start:end] = True
+        return covered & self._visible
+
+
 def _one_line(text: str) -> str:
     return text.replace("\n", " ")
 
@@ -94,12 +120,12 @@ def _stem(word: str) -> Tokens:
 
 
 @lru_cache(maxsize=1 << 13)
-def _stems(line: str) -> Tokens:
+def stems(line: str) -> Tokens:
     return tuple(chain.from_iterable(map(_stem, line.split())))
 
 
-def _any_words(line: str) -> Tokens:
-    return tuple(_ANY_WORD.findall(line.casefold()))
+def any_words(line: str) -> Tokens:
+    return tuple(_ANY_WORD.findall(unicodedata.normalize("NFC", line).casefold()))
 
 
 def _ngrams(tokens: Tokens, order: int) -> Counter[Tokens]:

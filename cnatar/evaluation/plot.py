@@ -1,5 +1,6 @@
 """Score against length: a panel for each measure, and a line for each system."""
 
+import math
 from pathlib import Path
 
 from cnatar.errors import SetupError, UsageError
@@ -30,16 +31,20 @@ def save(card: Scorecard, path: Path) -> None:
     systems, lengths, measures = (
         list(dict.fromkeys(getattr(result, name) for result in results)) for name in ("system", "length", "measure")
     )
-    several = len(lengths) > 1  # They are then percentages. At one length, the systems still differ in words.
-    label = "% of the sentences" if several else f"Words in a summary, at {lengths[0]}"
+    several = len(lengths) > 1  # At one length, the systems still differ in words.
+    label = "% of the sentences" if lengths[0].endswith("%") else "Budget, in words"
+    label = label if several else f"Words in a summary, at {lengths[0]}"
+    columns = min(len(measures), 3)
     with rc_context({"text.parse_math": False, "axes.spines.top": False, "axes.spines.right": False}):
         figure = Figure(figsize=(13, 8), layout="constrained")
         lines = {}
         for number, measure in enumerate(measures, 1):
-            axes = figure.add_subplot(2, 3, number, title=TITLES.get(measure, measure), xlabel=label)
+            axes = figure.add_subplot(
+                math.ceil(len(measures) / columns), columns, number, title=TITLES.get(measure, measure), xlabel=label
+            )
             for place, system in enumerate(systems):
                 points = [result for result in results if (result.system, result.measure) == (system, measure)]
-                x = [float(point.length.removesuffix("%")) if several else words[system] for point in points]
+                x = [float(point.length.rstrip("% words")) if several else words[system] for point in points]
                 colour, style = f"C{place % 10}", ("o-", "s--", "^:")[place // 10 % 3]
                 [lines[system]] = axes.plot(x, [point.value for point in points], style, color=colour, markersize=4)
                 axes.vlines(x, [point.low for point in points], [point.high for point in points], colour, alpha=0.35)

@@ -17,7 +17,10 @@ _REMEDY = "make the predictions from the file that --export writes"
 
 
 def load(name: str, path: Path, dataset: Dataset) -> System:
-    """Each document of the set needs one prediction. Where an id repeats, its predictions are taken in order."""
+    """Each document of the set needs one prediction, or one for each of its questions.
+
+    Where an id repeats, its predictions are taken in order.
+    """
     records: dict[str, deque[dict[str, Any]]] = defaultdict(deque)
     for id, record in jsonl.records(path, ("id",)):
         if isinstance(record, DocumentError):
@@ -27,10 +30,11 @@ def load(name: str, path: Path, dataset: Dataset) -> System:
 
     matched, missing = {}, []
     for example in dataset.examples:
-        if records[example.id]:
-            matched[example] = records[example.id].popleft()
-        else:
-            missing.append(example.id)
+        for task in example.questions or (example,):
+            if records[example.id]:
+                matched[task] = records[example.id].popleft()
+            else:
+                missing.append(example.id)
     if missing:
         raise UsageError(f"{path} has no prediction for {_some(missing)}; {_REMEDY}")
     if unknown := [id for id, left in records.items() if left and id not in dataset.unscored_ids]:
@@ -38,7 +42,7 @@ def load(name: str, path: Path, dataset: Dataset) -> System:
 
     def summarizer(case: Case) -> Summarizer:
         try:
-            return _summarizer(matched[case.example], case)
+            return _summarizer(matched[case.question or case.example], case)
         except UsageError as error:
             raise UsageError(f"{path}: the prediction for {case.example.id!r} {error}") from None
 

@@ -4,6 +4,7 @@ import hashlib
 import json
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import astuple
 from functools import partial
 from itertools import product
 from statistics import fmean
@@ -50,7 +51,8 @@ def evaluate(
             card.skipped.append(Skipped(example.id, found.error))
         else:
             card.documents.append((example.id, found[0]))
-            written.append(found[1] if dataset.of_reviews else {})
+            card.questions += [len(example.questions)] if example.questions else []
+            written.append(found[1] if dataset.kind == "reviews" else {})
     for place, (_, scores) in enumerate(card.documents):
         scores.update(_self_bleu(written, place))
     card.notes += _gaps(card)
@@ -72,10 +74,11 @@ def _signature(dataset: Dataset, systems: Sequence[System]) -> str:
     """What it takes to get a number again: the version, a hash of the data, and the measures' and systems' settings."""
     digest = hashlib.sha256()
     for one in dataset.examples:
-        content = [one.reviews or one.document.text, one.document.sentences, one.references, one.judges]
+        content: list[Any] = [one.reviews or one.document.text, one.document.sentences, one.references, one.judges]
+        content += [*one.marks, *(astuple(question) for question in one.questions)]
         digest.update(json.dumps(content).encode())
     parts = [f"rouge:f1,porter|bleu:13a|bootstrap:{bootstrap.RESAMPLES},seed={bootstrap.SEED}"]
-    parts += ["rougeL:whole-text"] * dataset.of_reviews
+    parts += ["rougeL:whole-text"] * (dataset.kind == "reviews")
     parts += [f"{system.name}:{system.signature}" for system in systems if system.signature]
     parts += dict.fromkeys(f"model:{model}" for system in systems for model in system.models)
     return "|".join([f"cnatar:{__version__}", f"data:{digest.hexdigest()[:12]}", *parts])
@@ -90,14 +93,16 @@ def _baselines(systems: Sequence[System], baseline: str | None) -> dict[str, str
         raise UsageError(
             f"the baseline {baseline!r} is not among the systems, {', '.join(names)}; add it with --system"
         )
-    usual = next((name for name in ("extractor", "lead") if name in names), names[0])
+    usual = next((name for name in ("extractor", "bm25", "lead") if name in names), names[0])
     return {system.name: baseline or system.varies or usual for system in systems}
 
 
 def _scores(case: Case, systems: Sequence[System], lengths: Sequence[Length]) -> tuple[dict[Key, float], Written]:
+    """Each score is the mean over the system's members and the document's questions."""
     values: dict[Key, list[float]] = {}
     written = {}
-    for system in systems:
+    for question, system in product(case.example.questions or [None], systems):
+        case.question = question
         for summarize, length in product([member(case) for member in system.members], lengths):
             if summary := summarize(length):
                 written[system.name, label(length)] = summary.text
@@ -120,8 +125,8 @@ def _gaps(card: Scorecard) -> Iterator[str]:
     notes: dict[str, dict[str, None]] = {}
     for key in card.scored():
         values = card.values(key)
-        if (lacking := sum(map(math.isnan, values))) and key.measure in ("utility", "words"):
-            what = "Utility" if key.measure == "utility" else "Every mean"
+        if (lacking := sum(map(math.isnan, values))) and key.measure in ("utility", "marks", "evidence", "words"):
+            what = "Every mean" if key.measure == "words" else key.measure.title()
             notes.setdefault(f"{what} covers only {total - lacking:,} of {total:,} documents", {})[key.system] = None
         if key.measure == "words" and (empty := values.count(0)):
             notes.setdefault(f"{empty:,} of the summaries at {key.length} are empty", {})[key.system] = None

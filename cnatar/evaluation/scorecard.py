@@ -44,6 +44,8 @@ class Scorecard:
     skipped: list[Skipped] = field(default_factory=list)
     documents: list[tuple[str, dict[Key, float]]] = field(default_factory=list)
     """Each document's id and scores."""
+    questions: list[int] = field(default_factory=list)
+    """How many each document has, in a set of questions. That is its weight in every mean."""
 
     def scored(self) -> list[Key]:
         """Whatever any document has a score for, in the order added."""
@@ -54,13 +56,13 @@ class Scorecard:
         return [scores.get(key, math.nan) for _, scores in self.documents]
 
     def results(self) -> list[Result]:
-        results = []
+        results, weights = [], self.questions or 1
         for key in self.scored():
             values, baseline = self.values(key), self.baselines.get(key.system, key.system)
             difference: tuple[float | None, float | None] = None, None
             if baseline != key.system:
-                difference = bootstrap.paired(values, self.values(key._replace(system=baseline)))
-            results.append(Result(*key, *bootstrap.interval(values), *difference))
+                difference = bootstrap.paired(values, self.values(key._replace(system=baseline)), weights)
+            results.append(Result(*key, *bootstrap.interval(values, weights), *difference))
         return results
 
     def to_dict(self) -> dict[str, Any]:
@@ -68,6 +70,7 @@ class Scorecard:
         return {
             "dataset": self.dataset,
             "documents": len(self.documents),
+            **({"questions": sum(self.questions)} if self.questions else {}),
             "skipped": [asdict(skipped) for skipped in self.skipped],
             "signature": self.signature,
             "notes": self.notes,

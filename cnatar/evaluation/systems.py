@@ -10,7 +10,7 @@ from typing import Any
 
 from cnatar import settings, store
 from cnatar.errors import SetupError, UsageError
-from cnatar.evaluation import baselines, peers, reviews
+from cnatar.evaluation import baselines, peers, retrieval, reviews
 from cnatar.evaluation.case import Case, Summarizer
 from cnatar.evaluation.examples import Prediction
 from cnatar.pipeline import Ranker
@@ -97,7 +97,9 @@ class Systems:
         elif name in _SUMY:
             yield System(name, [_SUMY[name]], _sumy(name))
         elif name not in NAMES:
-            raise UsageError(f"there is no system {name!r}; choose from {', '.join(NAMES)}")
+            raise UsageError(
+                f"there is no system {name!r}; choose from {', '.join(NAMES)}; for questions, bm25 or cosine"
+            )
         elif self.judges < (needed := 1 if name in _JUDGED else 2):
             raise UsageError(f"{name} needs a set with {needed} or more judges, and this one has {self.judges}")
         elif name in _JUDGED:
@@ -106,6 +108,20 @@ class Systems:
             yield System(name, [baselines.judge(place) for place in range(self.judges)])
         else:
             yield from (System(f"judge-{place + 1}", [baselines.judge(place)]) for place in range(self.judges))
+
+
+@dataclass(frozen=True)
+class QuestionSystems(Systems):
+    def default(self, ours: bool = True) -> list[str]:
+        return ["lead", "bm25", "cosine", *([self.preset] if ours else [])]
+
+    def _named(self, name: str) -> Iterator[System]:
+        if name == "bm25":
+            yield System(name, [retrieval.bm25])
+        elif name == "cosine":
+            yield _on(self.ranker("standard" if self.preset == "fast" else None), name, retrieval.cosine)
+        else:
+            yield from super()._named(name)
 
 
 @dataclass(frozen=True)
@@ -143,7 +159,7 @@ def _sumy(name: str) -> str:
 
 
 def _ranked(name: str, ranker: Ranker, varies: str | None = None) -> System:
-    return _on(ranker, name, lambda case, ranker: case.of_ranking(ranker.finish(case.embedded(ranker))), varies)
+    return _on(ranker, name, lambda case, ranker: case.of_ranking(case.ranking(ranker)), varies)
 
 
 def _on(ranker: Ranker, name: str, method: Callable[[Case, Ranker], Summarizer], varies: str | None = None) -> System:

@@ -8,6 +8,8 @@ from cnatar.evaluation.scorecard import Result, Scorecard
 from cnatar.writers.escapes import visible
 
 TITLES = {
+    "evidence": "Evidence",
+    "marks": "Marks",
     "rouge1": "ROUGE-1",
     "rouge2": "ROUGE-2",
     "rougeL": "ROUGE-L",
@@ -21,7 +23,8 @@ _NAMED = 10
 
 def table(card: Scorecard) -> str:
     results = card.results()
-    lines = [f"{card.dataset}: {len(card.documents):,} scored, {len(card.skipped):,} skipped", *card.notes]
+    asked = f" on {sum(card.questions):,} questions" if card.questions else ""
+    lines = [f"{card.dataset}: {len(card.documents):,} scored{asked}, {len(card.skipped):,} skipped", *card.notes]
     for length in dict.fromkeys(result.length for result in results):
         rows = list(_rows([result for result in results if result.length == length], card))
         sides = ["left", *["right"] * (len(rows[0]) - 2), "left"]

@@ -70,7 +70,7 @@ def _record(analysis: Analysis) -> dict[str, Any]:
     return {
         **{name: getattr(analysis, name) for name in _PLAIN},
         "settings": asdict(analysis.settings),
-        "documents": [vars(d) | {"blocks": d.blocks and [*map(astuple, d.blocks)]} for d in analysis.documents],
+        "documents": [*map(_document_record, analysis.documents)],
         **{name: [*map(asdict, getattr(analysis, name))] for name in _UNITS},
         "priors": analysis.priors and {name: _text(array) for name, array in vars(analysis.priors).items()},
         "tokens": {name: _text(c) if isinstance(c, np.ndarray) else c for name, c in columns.items()},
@@ -78,6 +78,11 @@ def _record(analysis: Analysis) -> dict[str, Any]:
         **{name: _text(getattr(analysis, name)) for name in _ARRAYS},
         **{name: _edge_lists(getattr(analysis, name)) for name in _EDGES},
     }
+
+
+def _document_record(document: Document) -> dict[str, Any]:
+    record = vars(document) | {"blocks": document.blocks and [*map(astuple, document.blocks)]}
+    return {name: value for name, value in record.items() if name != "pdf"}
 
 
 def _analysis(record: dict[str, Any]) -> Analysis:

@@ -88,7 +88,9 @@ def test_bes_takes_the_middle_of_each_cluster():
 
 @given(lines, lines, st.integers(1, 4))
 def test_the_oracle_adds_the_best_sentence_at_each_step(sentences, references, count):
-    case = Case(Example(located("id", "", sentences), tuple(references)), None, None)
+    case = Case(
+        Example(located("id", "", sentences), tuple(references)), Systems(options={"language": "en"}).ranker(), None
+    )
     before = oracle(case)(Length(sentences=count - 1)).chosen if count > 1 else []
     summary, rouge = oracle(case)(Length(sentences=count)), case.references(Length()).rouge
     steps = [{*before, index} for index in range(len(sentences)) if index not in before] or [before]

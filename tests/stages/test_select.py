@@ -21,35 +21,36 @@ def brute_force(values, weights, items, budget):
 def problem(seed, size):
     random = np.random.default_rng(seed)
     topic = random.integers(0, 3, size)
-    return Quotas(np.arange(size), random.random(size), random.integers(1, 15, size), topic, random.random(3) ** 2)
+    scores, lengths = random.random(size), random.integers(1, 15, size)
+    return Quotas(np.arange(size), scores, topic, random.random(3) ** 2), lengths
 
 
 @given(seeds, st.integers(0, 60))
 def test_knapsack_matches_brute_force(seed, budget):
-    p = problem(seed, 8)
-    assert knapsack.knapsack(p.scores, p.lengths, budget).tolist() == brute_force(p.scores, p.lengths, range(8), budget)
+    p, lengths = problem(seed, 8)
+    assert knapsack.knapsack(p.scores, lengths, budget).tolist() == brute_force(p.scores, lengths, range(8), budget)
 
 
 def test_a_large_knapsack_is_bounded_and_as_good(monkeypatch):
-    p = problem(0, 3000)
-    bounded = knapsack.knapsack(p.scores, p.lengths, 6000)
+    p, lengths = problem(0, 3000)
+    bounded = knapsack.knapsack(p.scores, lengths, 6000)
     monkeypatch.setattr(knapsack, "EXACT_CELLS", 10**9)
-    assert p.lengths[bounded].sum() <= 6000
-    assert p.scores[bounded].sum() == pytest.approx(p.scores[knapsack.knapsack(p.scores, p.lengths, 6000)].sum())
+    assert lengths[bounded].sum() <= 6000
+    assert p.scores[bounded].sum() == pytest.approx(p.scores[knapsack.knapsack(p.scores, lengths, 6000)].sum())
 
 
 @given(seeds, st.integers(0, 60))
 def test_each_topic_spends_its_words_then_the_rest_is_shared(seed, budget):
-    p, chosen = problem(seed, 8), []
+    (p, lengths), chosen = problem(seed, 8), []
     for label, share in enumerate(p.shares / p.shares.sum()):
-        chosen += brute_force(p.scores, p.lengths, np.flatnonzero(p.topic == label).tolist(), int(budget * share))
-    chosen += brute_force(p.scores, p.lengths, sorted(set(range(8)) - set(chosen)), budget - p.lengths[chosen].sum())
-    assert p.fill(budget) == sorted(chosen)
+        chosen += brute_force(p.scores, lengths, np.flatnonzero(p.topic == label).tolist(), int(budget * share))
+    chosen += brute_force(p.scores, lengths, sorted(set(range(8)) - set(chosen)), budget - lengths[chosen].sum())
+    assert p.fill(budget, lengths) == sorted(chosen)
 
 
 @given(seeds, st.integers(1, 25))
 def test_the_ranking_matches_solving_for_every_length(seed, size):
-    p, ranked = problem(seed, size), []
+    (p, _), ranked = problem(seed, size), []
     by_score = np.argsort(-p.scores).tolist()
     for length in range(1, size + 1):
         selection = []
@@ -62,7 +63,7 @@ def test_the_ranking_matches_solving_for_every_length(seed, size):
 
 def test_round_robin():
     scores, topic = np.array([0.9, 0.8, 0.7, 0.1, 0.2]), np.array([0, 0, 0, 1, 1])
-    assert RoundRobin(np.arange(5), scores, np.ones(5, int), topic, np.ones(2)).order().tolist() == [0, 4, 1, 3, 2]
+    assert RoundRobin(np.arange(5), scores, topic, np.ones(2)).order().tolist() == [0, 4, 1, 3, 2]
 
 
 def test_within_cluster_sums_of_squares():

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from cnatar.errors import SetupError, UsageError
 from cnatar.evaluation.datasets import cnndm, duc, jsonl, nyt, summbank
-from cnatar.evaluation.examples import PERCENTAGES, Example
+from cnatar.evaluation.examples import BUDGETS, PERCENTAGES, Example
 from cnatar.evaluation.scorecard import Skipped
 from cnatar.types.ranking import Length
 
@@ -76,8 +76,8 @@ class Dataset:
         return {item.id for item in self.skipped} | {item.id for item in self.unread}
 
     @property
-    def of_reviews(self) -> bool:
-        return any(example.reviews for example in self.examples)
+    def kind(self) -> str:
+        return self.examples[0].kind if self.examples else "summaries"
 
     @property
     def judges(self) -> int:
@@ -102,13 +102,16 @@ def load(name: str, data: Path | None = None, *, limit: int | None = None, offli
     for item in items:
         if isinstance(item, Skipped):
             dataset.skipped.append(item)
+        elif dataset.examples and item.kind != (kind := dataset.examples[0].kind):
+            dataset.skipped.append(Skipped(item.id, f"it is a record of {item.kind}, in a set of {kind}"))
         else:
             dataset.examples.append(item)
         if len(dataset.examples) == limit:
             break
     if not dataset.examples and not dataset.skipped:
         raise UsageError(f"{data or name} holds no documents" + (f" of {name}; check --data" if data else ""))
-    return replace(dataset, unread=items, lengths=(Length(),) if dataset.of_reviews else dataset.lengths)
+    usual = {"reviews": (Length(),), "questions": tuple(Length(words=words) for words in BUDGETS)}
+    return replace(dataset, unread=items, lengths=usual.get(dataset.kind, dataset.lengths))
 
 
 def _find(name: str, known: _Known, offline: bool) -> Path:

@@ -67,7 +67,7 @@ def _selector(analysis: Analysis) -> Coverage | Quotas:
     elif selection != "size":
         shares = np.full(len(shares), float(selection == "round-robin"))
     kind = RoundRobin if selection == "round-robin" else Quotas
-    return kind(distinct, analysis.scores[distinct], analysis.lengths[distinct], topic, shares)
+    return kind(distinct, analysis.scores[distinct], topic, shares)
 
 
 def _mark_at(marks: Sequence[tuple[int, Mark]], offset: int) -> Mark | None:

@@ -27,13 +27,15 @@ class Coverage:
     def order(self) -> Ints:
         return self.ranked
 
-    def fill(self, words: int) -> list[int]:
+    def fill(self, budget: int, costs: Ints) -> list[int]:
         chosen: list[int] = []
-        for among in np.flatnonzero(~self.padding), np.flatnonzero(self.padding):
-            taken = among[knapsack(self.worth[among] * self.lengths[among], self.lengths[among], words)]
+        costs = costs[self.ranked]
+        offered = costs <= budget
+        for among in np.flatnonzero(offered & ~self.padding), np.flatnonzero(offered & self.padding):
+            taken = among[knapsack(self.worth[among] * self.lengths[among], costs[among], budget)]
             chosen += self.ranked[taken].tolist()
-            words -= int(self.lengths[taken].sum())
-            if 0 < len(taken) < len(among):
+            budget -= int(costs[taken].sum())
+            if 0 < len(taken) < np.count_nonzero(~self.padding):
                 break
         return chosen
 

@@ -16,7 +16,6 @@ class Quotas:
 
     candidates: Ints
     scores: Floats
-    lengths: Ints
     topic: Ints
     shares: Floats
     """Each topic's claim on the length: W_j, in the paper."""
@@ -49,16 +48,16 @@ class Quotas:
             ranked[topic[best]] += 1
         return self.candidates[by_score[order]]
 
-    def fill(self, words: int) -> list[int]:
-        """One knapsack for each topic, then one for the words that they leave."""
-        chosen = np.zeros(len(self.scores), bool)
+    def fill(self, budget: int, costs: Ints) -> list[int]:
+        """One knapsack for each topic, then one for what they leave."""
+        chosen, costs = np.zeros(len(self.scores), bool), costs[self.candidates]
 
         def spend(among: Ints, budget: int) -> None:
-            chosen[among[knapsack(self.scores[among] + _LEAST, self.lengths[among], budget)]] = True
+            chosen[among[knapsack(self.scores[among] + _LEAST, costs[among], budget)]] = True
 
-        for label, quota in enumerate(self.quotas(words).tolist()):
+        for label, quota in enumerate(self.quotas(budget).tolist()):
             spend(np.flatnonzero(self.topic == label), quota)
-        spend(np.flatnonzero(~chosen), words - int(self.lengths[chosen].sum()))
+        spend(np.flatnonzero(~chosen), budget - int(costs[chosen].sum()))
         return self.candidates[chosen].tolist()
 
 
