@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields, replace
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, Literal, overload
 
 from cnatar import batches, languages
@@ -29,9 +29,14 @@ class Ranker:
 
     def __init__(self, settings: Settings, runtime: Runtime | None = None) -> None:
         self.settings, self.runtime = settings, runtime or Runtime()
-        self.device = machine.device(self.runtime)
+        if self.runtime.device == "cuda":  # A missing GPU is told at once.
+            machine.device(self.runtime)
         if settings.language and settings.language not in languages.manifest()["languages"]:
             raise UsageError(f"there is no language {settings.language!r}; `cnatar models list` has the codes")
+
+    @cached_property
+    def device(self) -> str:
+        return machine.device(self.runtime)
 
     @classmethod
     def load(cls, preset: str = "standard", **options: Any) -> "Ranker":
