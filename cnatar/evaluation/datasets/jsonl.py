@@ -73,7 +73,9 @@ def _question(record: Any, text: str) -> Question:
         isinstance(record, dict) and isinstance(query := record.get("query"), str) and any(map(str.isalnum, query))
     ):
         raise DocumentError("unreadable", 'one of its "questions" has no "query"')
-    question = Question(_encodable(query), _spans(record.get("evidence") or [], text, "evidence"), _references(record))
+    question = Question(
+        rows.encodable(query), _spans(record.get("evidence") or [], text, "evidence"), _references(record)
+    )
     if not question.evidence and not question.references:
         raise DocumentError("unreadable", f'the question {query[:60]!r} has neither "evidence" nor "references"')
     return question
