@@ -21,7 +21,7 @@ from cnatar.system.files import atomic
 
 log = logging.getLogger("cnatar")
 _PIPELINES = "3.8.0"  # The version of those that are downloaded.
-_HUB_FILES = ["*.json", "model*.safetensors", "*_Dense/model.safetensors"]
+_HUB_FILES = ["*.json", "vocab.txt", "model*.safetensors", "*_Dense/model.safetensors"]
 
 
 def cache_root() -> Path:

@@ -5,12 +5,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-from safetensors.numpy import load_file
-from tokenizers import Tokenizer
+from tokenizers import BertWordPieceTokenizer, Tokenizer, normalizers
 
+from cnatar.encoders.packing import LONGEST
 from cnatar.errors import SetupError
-from cnatar.types.arrays import Floats, unit
 
 FAMILIES = ("bert", "distilbert", "mpnet", "roberta", "xlm-roberta", "t5")
 
@@ -27,44 +25,56 @@ def pretrained(kind: str, folder: Path, **options: Any) -> Any:
 class ModelFolder:
     def __init__(self, folder: Path) -> None:
         self.path = folder
-        if not all(any(folder.glob(name)) for name in ("config.json", "tokenizer.json", "*.safetensors")):
-            raise SetupError(f"{folder} is no encoder: it needs config.json, tokenizer.json and safetensors weights")
-        config = self._read("config.json")
+        config, self._tokenizing = self.read("config.json"), self.read("tokenizer_config.json")
         self.family: str = config.get("model_type", "unknown")
+        kind = self._tokenizing.get("tokenizer_class") or config.get("tokenizer_class") or f"{self.family}Tokenizer"
+        word_pieces = (
+            kind.lower().startswith(("berttokenizer", "distilberttokenizer")) and (folder / "vocab.txt").exists()
+        )
+        if not (config and any(folder.glob("*.safetensors")) and (word_pieces or (folder / "tokenizer.json").exists())):
+            raise SetupError(f"{folder} is no encoder: it needs config.json, tokenizer.json and safetensors weights")
         if self.family not in FAMILIES or "gated" in config.get("feed_forward_proj", ""):
             raise SetupError(f"{folder} is a {self.family} model that cannot be run here; use {', '.join(FAMILIES)}")
-        self.length: int = min(512, config.get("max_position_embeddings", 512))
+        self.length: int = min(LONGEST, config.get("max_position_embeddings", LONGEST))
         """The most pieces that the model takes at once, special ones included."""
-        self._modules = {module["type"].rsplit(".", 1)[-1]: module["path"] for module in self._read("modules.json")}
+        self.has_types: bool = config.get("type_vocab_size", 1) > 1
+        """Whether it marks the pieces of a pair's second text."""
+        self.classifies = "ForSequenceClassification" in str(config.get("architectures"))
+        self.labels: list[str] = [
+            name for _, name in sorted((int(n), name) for n, name in config.get("id2label", {}).items())
+        ]
 
     @cached_property
     def tokenizer(self) -> Tokenizer:
-        tokenizer = Tokenizer.from_file(str(self.path / "tokenizer.json"))
-        tokenizer.no_padding()
+        """It reads a text whole."""
+        tokenizer = self._new_tokenizer()
         tokenizer.no_truncation()
-        tokenizer.encode_special_tokens = True  # A "[SEP]" in a document is text.
         return tokenizer
 
     @cached_property
-    def pools_first_piece(self) -> bool:
-        pooling = self._read(f"{self._modules.get('Pooling')}/config.json")
-        return bool(pooling) and bool(pooling.get("pooling_mode_cls_token") or pooling.get("pooling_mode") == "cls")
+    def cutting_tokenizer(self) -> Tokenizer:
+        """It cuts a text, or the longer of a pair, to the model's length."""
+        tokenizer = self._new_tokenizer()
+        tokenizer.enable_truncation(self.length)
+        return tokenizer
 
-    def project(self, pooled: Floats) -> Floats:
-        """sentence-transformers' dense layer, where the model has one, then unit length. (n, d) -> (n, d')"""
-        if self._dense:
-            weights, activation = self._dense
-            pooled = pooled @ weights["linear.weight"].T + weights.get("linear.bias", 0)
-            pooled = np.tanh(pooled) if activation.endswith("Tanh") else pooled
-        return unit(pooled)
-
-    @cached_property
-    def _dense(self) -> tuple[dict[str, Floats], str] | None:
-        if (path := self._modules.get("Dense")) is None:
-            return None
-        weights = {k: v.astype(np.float32) for k, v in load_file(self.path / path / "model.safetensors").items()}
-        return weights, self._read(f"{path}/config.json")["activation_function"]
-
-    def _read(self, name: str) -> Any:
+    def read(self, name: str | Path) -> Any:
         path = self.path / name
         return json.loads(path.read_bytes()) if path.exists() else {}
+
+    def _new_tokenizer(self) -> Tokenizer:
+        if (file := self.path / "tokenizer.json").exists():
+            tokenizer = Tokenizer.from_file(str(file))
+        else:
+            case = {
+                "lowercase": self._tokenizing.get("do_lower_case", True),
+                "strip_accents": self._tokenizing.get("strip_accents"),
+            }
+            tokenizer = Tokenizer.from_str(BertWordPieceTokenizer(str(self.path / "vocab.txt"), **case).to_str())
+        if self.read("sentence_bert_config.json").get("do_lower_case"):
+            tokenizer.normalizer = normalizers.Sequence(
+                [*filter(None, [normalizers.Lowercase(), tokenizer.normalizer])]
+            )
+        tokenizer.no_padding()
+        tokenizer.encode_special_tokens = True  # A "[SEP]" in a document is text.
+        return tokenizer

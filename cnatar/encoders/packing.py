@@ -4,34 +4,36 @@ import heapq
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
 
 import numpy as np
 
 from cnatar.types.arrays import Ints, spans
 
+LONGEST = 512  # Pieces in a sequence. The second text of a pair has its places counted from here.
+
 
 @dataclass(frozen=True)
 class Sequences:
-    """Sequences to encode, and which of their pieces to sum into each of `count` vectors."""
+    """Sequences to encode, and which of their pieces to sum into each word's and each sentence's vector."""
 
     pieces: Ints
     """Every sequence's piece ids, concatenated."""
     lengths: Ints
     readers: Ints
-    """Vector `readers[i]` takes in the piece at `read[i]`."""
+    """Vector `readers[i]` takes in the piece at `read[i]`. The words' vectors are numbered before the sentences'."""
     read: Ints
-    count: int
-    unit: Literal["word", "sentence"]
-
-    @property
-    def output(self) -> int:
-        """Which of the model's two outputs is read: words take the summed layers, sentences the last."""
-        return 0 if self.unit == "word" else 1
+    words: int
+    sentences: int
+    types: Ints | int = 0
+    """1 for each piece of a pair's second text."""
 
     @cached_property
     def starts(self) -> Ints:
         return np.cumsum(self.lengths) - self.lengths
+
+    @cached_property
+    def _places(self) -> Ints:
+        return spans(np.zeros_like(self.lengths), self.lengths) + LONGEST * self.types
 
     @cached_property
     def _by_piece(self) -> tuple[Ints, Ints]:
@@ -47,13 +49,12 @@ class Sequences:
         source = spans(self.starts[members], lengths)
         slots = spans(np.arange(len(rows)) * width, filled)
         pieces, places = np.zeros((2, len(rows) * width), np.int64)  # Padding is sentences of one piece each.
-        pieces[slots], places[slots] = self.pieces[source], spans(np.zeros_like(lengths), lengths)
-        readers, first = self._by_piece
+        pieces[slots], places[slots] = self.pieces[source], self._places[source]
+        by_piece, first = self._by_piece
         uses = first[source + 1] - first[source]
-        shape = (len(rows), width)
-        return Pack(
-            pieces.reshape(shape), places.reshape(shape), slots.repeat(uses), readers[spans(first[source], uses)]
-        )
+        wanted, readers = slots[uses > 0], by_piece[spans(first[source], uses)]
+        read = np.arange(len(wanted)).repeat(uses[uses > 0]) + len(wanted) * (readers >= self.words)
+        return Pack(pieces.reshape(-1, width), places.reshape(-1, width), wanted, readers, read)
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,8 @@ class Pack:
     places: Ints
     wanted: Ints
     readers: Ints
+    read: Ints
+    """Vector `readers[i]` takes in this row of the model's two outputs, stacked: the summed layers, then the last."""
 
 
 def even_rows(lengths: Ints, width: int) -> list[list[int]]:

@@ -8,6 +8,7 @@ from torch.nn import functional
 from cnatar.encoders.packing import Sequences, even_rows
 from cnatar.encoders.transformer import PackedEncoder
 from cnatar.errors import SetupError
+from cnatar.system import progress
 from cnatar.types.arrays import Floats
 
 ROW = 128
@@ -27,11 +28,13 @@ class TorchBackend:
         self._lock = threading.Lock()
 
     @torch.inference_mode()
-    def run(self, sequences: Sequences) -> Floats:
+    def run(self, sequences: Sequences) -> tuple[Floats, Floats]:
         sizes = sequences.lengths.tolist()
         rows = [(sum(sizes[sequence] for sequence in row), row) for row in even_rows(sequences.lengths, ROW)]
         rows.sort(reverse=True)  # A batch is as wide as its first row, so like rows go together.
-        sums = torch.zeros(sequences.count, self.encoder.piece_table.embedding_dim, device=self.device)
+        sums = torch.zeros(
+            sequences.words + sequences.sentences, self.encoder.piece_table.embedding_dim, device=self.device
+        )
         done = 0
         with self._lock:
             while done < len(rows):
@@ -44,12 +47,14 @@ class TorchBackend:
                     if len(batch) == 1:
                         raise SetupError("the GPU is out of memory; free some, or use --device cpu") from error
                     self.batch = len(batch) * width // 2
-        return (functional.normalize(sums).half() if sequences.unit == "word" else sums).cpu().numpy()
+                progress.report("embed", done, len(rows))
+        words, sentences = sums.split([sequences.words, sequences.sentences])
+        return functional.normalize(words).half().cpu().numpy(), sentences.cpu().numpy()
 
     def _add(self, sums: torch.Tensor, sequences: Sequences, rows: list[list[int]]) -> None:
         pack = sequences.pack(rows, ALIGNMENT)
-        *inputs, readers = (
+        *inputs, readers, read = (
             torch.from_numpy(array).to(self.device, non_blocking=True)
-            for array in (pack.pieces, pack.places, pack.wanted, pack.readers)
+            for array in (pack.pieces, pack.places, pack.wanted, pack.readers, pack.read)
         )
-        sums.index_put_((readers,), self.encoder(*inputs)[sequences.output].float(), accumulate=True)
+        sums.index_put_((readers,), torch.cat(self.encoder(*inputs))[read].float(), accumulate=True)

@@ -11,6 +11,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from cnatar.encoders.model_folder import ModelFolder, pretrained
+from cnatar.encoders.packing import LONGEST
 
 SUMMED_LAYERS = 4
 
@@ -103,7 +104,8 @@ class PackedEncoder(nn.Module):
         bias = (sentence[:, None, :, None] != sentence[:, None, None, :]).to(hidden.dtype) * -1e4
         if self.distance_table is not None:
             distance = places[:, None, :] - places[:, :, None] + self.length - 1
-            bias = bias + functional.embedding(distance, self.distance_table).permute(0, 3, 1, 2)
+            # A GPU's fused attention takes a bias only if its last stride is 1.
+            bias = bias + functional.embedding(distance, self.distance_table).permute(0, 3, 1, 2).contiguous()
         kept = []
         for depth, layer in enumerate(list(self.layers)[:-1], start=1):
             hidden = layer(hidden, bias)
@@ -114,10 +116,13 @@ class PackedEncoder(nn.Module):
 
 
 def _place_table(embeddings: Any) -> Tensor:
-    """What is added to a piece at each place: (places, d). RoBERTa's places start after its padding index."""
+    """What is added to a piece at each place of a text, then of a pair's second text. -> (places, d)"""
     places = embeddings.position_embeddings
-    table = places.weight[0 if places.padding_idx is None else places.padding_idx + 1 :]
-    return table + embeddings.token_type_embeddings.weight[0] if hasattr(embeddings, "token_type_embeddings") else table
+    table = places.weight[0 if places.padding_idx is None else places.padding_idx + 1 :]  # RoBERTa's start late.
+    if not hasattr(embeddings, "token_type_embeddings"):
+        return table
+    table = functional.pad(table, (0, 0, 0, LONGEST - len(table)))
+    return torch.cat([table + kind for kind in embeddings.token_type_embeddings.weight[:2]])
 
 
 def _distance_table(model: Any, length: int) -> Tensor | None:

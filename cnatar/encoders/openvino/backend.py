@@ -7,15 +7,18 @@ import subprocess
 import sys
 import tempfile
 import threading
+from collections import deque
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
+from scipy import sparse
 
 from cnatar import store
 from cnatar.encoders.openvino.runtime import openvino
 from cnatar.encoders.packing import Sequences, even_rows
 from cnatar.errors import SetupError
+from cnatar.system import progress
 from cnatar.system.once import once
 from cnatar.types.arrays import Floats, Ints, unit
 
@@ -48,18 +51,22 @@ class OpenVinoBackend:
         if hasattr(mmap, "MADV_DONTNEED"):
             self._weights.madvise(mmap.MADV_DONTNEED)
 
-    def run(self, sequences: Sequences) -> Floats:
-        sums = np.zeros((sequences.count, self._width), np.float32)
-        for readers, states in self._pool.map(
-            lambda row: self._encode(sequences, row), even_rows(sequences.lengths, ROW)
-        ):
-            sums[readers] += states
-        if sequences.unit == "sentence":
-            return sums
-        vectors = np.empty(sums.shape, np.float16)
-        for start in range(0, len(sums), 4096):  # In blocks, since a book's vectors are too large to copy twice.
-            vectors[start : start + 4096] = unit(sums[start : start + 4096])
-        return vectors
+    def run(self, sequences: Sequences) -> tuple[Floats, Floats]:
+        sums = np.zeros((sequences.words + sequences.sentences, self._width), np.float32)
+        rows = even_rows(sequences.lengths, ROW)
+        pending = deque(self._pool.submit(self._encode, sequences, row) for row in rows)
+        try:
+            while pending:
+                readers, states = pending.popleft().result()
+                sums[readers] += states
+                progress.report("embed", len(rows) - len(pending), len(rows))
+        finally:
+            for row in pending:
+                row.cancel()
+        words = np.empty((sequences.words, self._width), np.float16)
+        for start in range(0, len(words), 4096):  # In blocks, since a book's vectors are too large to copy twice.
+            words[start : start + 4096] = unit(sums[start : min(start + 4096, len(words))])
+        return words, sums[len(words) :].copy()
 
     def _encode(self, sequences: Sequences, row: list[int]) -> tuple[Ints, Floats]:
         pack = sequences.pack([row])
@@ -67,12 +74,11 @@ class OpenVinoBackend:
             return pack.readers, np.zeros((0, self._width), np.float32)
         if not hasattr(self._local, "request"):
             self._local.request = self._model.create_infer_request()
-        states = self._local.request.infer([pack.pieces, pack.places, pack.wanted], share_outputs=True)[
-            sequences.output
-        ]
-        order = np.argsort(pack.readers, kind="stable")
+        outputs = self._local.request.infer([pack.pieces, pack.places, pack.wanted], share_outputs=True)
+        states, order = np.concatenate([outputs[0], outputs[1]]), np.argsort(pack.readers, kind="stable")
         readers, firsts = np.unique(pack.readers[order], return_index=True)
-        return readers, np.add.reduceat(states[order], firsts)
+        reading = np.ones(len(order), np.float32), pack.read[order], np.append(firsts, len(order))
+        return readers, sparse.csr_array(reading, (len(readers), len(states))) @ states
 
 
 def precision(asked: str) -> str:
