@@ -7,11 +7,13 @@ import logging
 import os
 import shutil
 import sys
+import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any, TypeVar
 
 import platformdirs
 
@@ -19,8 +21,12 @@ from cnatar.errors import SetupError
 from cnatar.languages import Language, manifest
 from cnatar.system.files import atomic
 
+Answer = TypeVar("Answer")
+
 log = logging.getLogger("cnatar")
 _PIPELINES = "3.8.0"  # The version of those that are downloaded.
+_WAITS = (1, 2, 4, 8, 16)  # Seconds between tries.
+_BUSY = (408, 429, 500, 502, 503, 504)
 _HUB_FILES = ["*.json", "vocab.txt", "model*.safetensors", "*_Dense/model.safetensors"]
 
 
@@ -52,28 +58,31 @@ def identity(name: str) -> str:
 
 
 def has_encoder(name: str) -> bool:
-    return _hub_path(name).is_dir()
+    return _hub_path(name).is_dir() or bool(_snapshot(name))
 
 
 def hub_folder(name: str, offline: bool = False) -> Path:
     """The folder of a model that is named by its folder or by its name on the Hugging Face hub."""
-    if has_encoder(name):
-        return _hub_path(name)
+    if (target := _hub_path(name)).is_dir():
+        return target
+    if snapshot := _snapshot(name):
+        with suppress(OSError):  # A copy keeps the cache whole, for moving to another machine.
+            return build_once(target, lambda partial: _copy_model(snapshot, partial))
+        return snapshot
     _check_online(name, offline)
     import huggingface_hub
 
     def download(partial: Path) -> None:
         _announce(name, manifest()["encoders"].get(name, {}).get("megabytes"))
-        huggingface_hub.snapshot_download(
-            name, revision=revision, local_dir=partial, allow_patterns=_HUB_FILES, tqdm_class=_progress_bar()
-        )
+        options: dict[str, Any] = {"local_dir": partial, "allow_patterns": _HUB_FILES, "tqdm_class": _progress_bar()}
+        _retried(lambda: huggingface_hub.snapshot_download(name, revision=revision, **options), reached=True)
 
     huggingface_hub.logging.set_verbosity_error()
     try:
-        revision = huggingface_hub.model_info(name, revision=_revision(name), timeout=20).sha
+        revision = _retried(lambda: huggingface_hub.model_info(name, revision=_revision(name), timeout=20)).sha
     except Exception as error:
         raise _unavailable(name, error) from error
-    return _download(name, _hub_path(name), download)
+    return _download(name, target, download)
 
 
 def find_pipeline(language: Language) -> str | Path | None:
@@ -103,12 +112,13 @@ def spacy_pipeline(language: Language, offline: bool = False) -> str | Path:
         raise SetupError(f"{name} is not installed; run `python -m spacy download {name}`")
     _check_online(name, offline)
     from rattler import Channel, package_streaming
-    from rattler.networking import Client
+    from rattler.networking import Client, RetryMiddleware
 
     def download(partial: Path) -> None:
         url = f"{Channel('conda-forge').base_url}noarch/spacy-model-{name}-{_PIPELINES}-pyhd8ed1ab_0.conda"
         package = partial / ".package"
-        fetch = package_streaming.download_and_extract(Client(timeout=600), url, package, bytes.fromhex(sha256))
+        client = Client([RetryMiddleware(len(_WAITS))], timeout=600)
+        fetch = package_streaming.download_and_extract(client, url, package, bytes.fromhex(sha256))
         with ThreadPoolExecutor(1) as thread:  # The caller may have an event loop running, as a notebook has.
             thread.submit(asyncio.run, fetch).result()
         for part in (package / "site-packages" / name / f"{name}-{_PIPELINES}").iterdir():
@@ -121,6 +131,37 @@ def spacy_pipeline(language: Language, offline: bool = False) -> str | Path:
 
 def _hub_path(name: str) -> Path:
     return folder if (folder := Path(name).expanduser()).is_dir() else cache_root() / "hub" / identity(name)
+
+
+def _snapshot(name: str) -> Path | None:
+    """The pinned revision in Hugging Face's own cache, if it is whole. Other programs fetch only what they need."""
+    if not (row := manifest()["encoders"].get(name)):
+        return None
+    from huggingface_hub import constants
+
+    folder = Path(constants.HF_HUB_CACHE, f"models--{name.replace('/', '--')}", "snapshots", row["revision"])
+    needed = ["config.json", "model.safetensors", "tokenizer_config.json", *row.get("files", ["tokenizer.json"])]
+    return folder if all((folder / file).is_file() for file in needed) else None
+
+
+def _copy_model(source: Path, target: Path) -> None:
+    for file in {file for pattern in _HUB_FILES for file in source.rglob(pattern)}:
+        (copy := target / file.relative_to(source)).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(file, copy)
+
+
+def _retried(request: Callable[[], Answer], *, reached: bool = False) -> Answer:
+    """Ask again while the server is busy or, once it has been `reached`, while the connection breaks."""
+    for wait in _WAITS:
+        try:
+            return request()
+        except Exception as error:
+            response = getattr(error, "response", None)
+            if not (reached if response is None else response.status_code in _BUSY):
+                raise
+            asked = "" if response is None else response.headers.get("retry-after", "")
+            time.sleep(min(int(asked), 60) if asked.isdecimal() else wait)
+    return request()
 
 
 def _pipeline_path(language: Language) -> Path:

@@ -5,6 +5,8 @@ import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from types import SimpleNamespace
 
 import huggingface_hub
 import pytest
@@ -48,23 +50,82 @@ def test_a_moved_cache_is_only_read_and_no_connection_is_tried(standard, article
 def test_no_network_and_no_cache_is_one_line(article, tmp_path, environment):
     if (store.cache_root() / "spacy").exists():
         (tmp_path / "spacy").symlink_to(store.cache_root() / "spacy")
-    done = run("rank", article, CNATAR_CACHE=str(tmp_path), **environment)
+    done = run("rank", article, CNATAR_CACHE=str(tmp_path), HF_HUB_CACHE=str(tmp_path), **environment)
     assert done.returncode == 3
     assert done.stderr.count("\n") == 1 and "cnatar models download" in done.stderr
 
 
 def test_an_interrupted_download_leaves_nothing(tmp_path, monkeypatch):
     def cut_off(name, local_dir, **options):
-        local_dir.mkdir()
+        local_dir.mkdir(exist_ok=True)
         (local_dir / "config.json").write_text("{")
         raise ConnectionError("reset")
 
     monkeypatch.setenv("CNATAR_CACHE", str(tmp_path))
+    monkeypatch.setattr(store, "_WAITS", (0,))
+    monkeypatch.setattr(store, "_snapshot", lambda name: None)
     monkeypatch.setattr(huggingface_hub, "model_info", lambda *_, **__: huggingface_hub.ModelInfo(id=SMALL, sha="0"))
     monkeypatch.setattr(huggingface_hub, "snapshot_download", cut_off)
     with pytest.raises(SetupError, match="reset"):
         store.hub_folder(SMALL)
     assert not store.has_encoder(SMALL) and not list(tmp_path.rglob("config.json"))
+
+
+@pytest.mark.parametrize(("statuses", "fetched"), [([429, 503], True), ([404], False), ([429] * 3, False)])
+def test_a_busy_hub_is_asked_again(tmp_path, monkeypatch, statuses, fetched):
+    failures, left = [ConnectionError("reset")], list(statuses)
+
+    def model_info(*_, **__):
+        if left:
+            response = SimpleNamespace(status_code=left.pop(0), headers={"retry-after": "0"})
+            raise type("HubError", (OSError,), {"response": response})
+        return huggingface_hub.ModelInfo(id="own/model", sha="0")
+
+    def snapshot_download(name, local_dir, **_):
+        if failures:
+            raise failures.pop()
+        local_dir.mkdir(exist_ok=True)
+
+    monkeypatch.setenv("CNATAR_CACHE", str(tmp_path))
+    monkeypatch.setattr(store, "_WAITS", (0, 0))
+    monkeypatch.setattr(huggingface_hub, "model_info", model_info)
+    monkeypatch.setattr(huggingface_hub, "snapshot_download", snapshot_download)
+    with suppress(SetupError):
+        store.hub_folder("own/model")
+    assert (store.has_encoder("own/model"), left) == (fetched, [])
+
+
+def test_a_whole_pinned_snapshot_in_the_hubs_own_cache_serves_offline(tmp_path, monkeypatch):
+    name = languages.row("en").large.sentences
+    row = languages.manifest()["encoders"][name]
+    snapshot = tmp_path / f"models--{name.replace('/', '--')}" / "snapshots" / row["revision"]
+    (snapshot / "2_Dense").mkdir(parents=True)
+    monkeypatch.setenv("CNATAR_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_CACHE", str(tmp_path))
+    for file in ("config.json", "model.safetensors", "tokenizer_config.json", "tokenizer.json"):
+        (snapshot / file).write_text(file)
+    with pytest.raises(SetupError, match="offline"):  # As transformers leaves it: without the dense layer.
+        store.hub_folder(name, offline=True)
+    for file in row["files"]:
+        (snapshot / file).write_text(file)
+    folder = store.hub_folder(name, offline=True)
+    assert folder.is_relative_to(tmp_path / "cache")
+    assert (folder / "2_Dense/model.safetensors").read_text() == "2_Dense/model.safetensors"
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="no fork")
+def test_a_fork_waits_for_models_that_are_loading_ahead():
+    program = """
+import os, signal, cnatar
+from cnatar.toolkit import load_ahead
+load_ahead(cnatar.Ranker.load().toolkit("en"))
+if not os.fork():
+    signal.alarm(60)
+    print(len(cnatar.rank("Rain fell. Crops grew.")), flush=True)
+    os._exit(0)
+os.wait()
+"""
+    assert run(program=("-c", program)).stdout == "2\n"
 
 
 def test_of_several_builders_one_builds_and_clears_what_a_killed_one_left(tmp_path):
