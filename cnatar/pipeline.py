@@ -10,7 +10,7 @@ from cnatar.errors import UsageError
 from cnatar.readers.sources import Source, documents, one_document
 from cnatar.settings import Runtime, Settings
 from cnatar.stages.cluster import cluster
-from cnatar.stages.embed import embed
+from cnatar.stages.embed import embed, score_pairs
 from cnatar.stages.embed.question import ask
 from cnatar.stages.network import network
 from cnatar.stages.parse import parse
@@ -49,7 +49,7 @@ class Ranker:
 
     def warm(self) -> None:
         """Load the models now, and not on first use."""
-        load_ahead(toolkit := self.toolkit(self.settings.language or "en"), self.settings.topics)
+        load_ahead(toolkit := self.toolkit(self.settings.language or "en"))
         toolkit.warm()
 
     def toolkit(self, language: str) -> Toolkit:
@@ -115,13 +115,13 @@ class Ranker:
 
     def network(self, analysis: Analysis) -> Analysis:
         delta = self.settings.delta or languages.delta(self.toolkit(analysis.language).word_model)
-        return network(self._own(analysis), delta, self.device)
+        return network(self._own(analysis), delta)
 
     def score(self, analysis: Analysis) -> Analysis:
         return score(self._own(analysis))
 
     def cluster(self, analysis: Analysis) -> Analysis:
-        return cluster(self._own(analysis))
+        return cluster(score_pairs(self._own(analysis), self.toolkit(analysis.language)))
 
     def select(self, analysis: Analysis) -> Ranking:
         counter = partial(token_counter, offline=self.runtime.offline)
@@ -143,7 +143,7 @@ class Ranker:
     def _parse_ahead(self, document: Document) -> Analysis:
         language = self.language_of(document)
         if document.text.strip():
-            load_ahead(self.toolkit(language), self.settings.topics)
+            load_ahead(self.toolkit(language))
         return self._parse(document, language)
 
 

@@ -2,11 +2,10 @@
 
 import hashlib
 import json
+import os
 import threading
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -55,10 +54,10 @@ class Toolkit:
         self._require(name not in usual or store.has_encoder(name))
         return encoders.load(name, self.runtime)
 
-    def word_encoder(self) -> encoders.Encoder | NoEncoder:
+    def word_encoder(self) -> encoders.Encoder | Spelling | NoEncoder:
         return self.encoder(self.word_model) if self.word_model else Spelling() if self.by_spelling else NoEncoder()
 
-    def sentence_encoder(self) -> encoders.Encoder | NoEncoder:
+    def sentence_encoder(self) -> encoders.Encoder | Spelling | NoEncoder:
         return self.encoder(self.sentence_model) if self.sentence_model else self.word_encoder()
 
     def pair_scorer(self) -> "PairScorer":
@@ -102,26 +101,17 @@ def fingerprint(settings: Settings, runtime: Runtime, stage: str, language: str 
 
 
 @once
-def load_ahead(toolkit: Toolkit, topics: bool) -> None:
-    """Overlap native work with Python's: load the encoders while spaCy is imported, and scikit-learn while they run."""
+def load_ahead(toolkit: Toolkit) -> None:
+    """Load the encoders, which is native work, while Python imports spaCy."""
 
-    def encoders_first() -> None:
-        for name in filter(store.has_encoder, toolkit.encoder_names):
-            toolkit.encoder(name)
+    def load() -> None:
+        with suppress(Exception):  # It is left for the stage that needs the model, which will say what is wrong.
+            for name in filter(store.has_encoder, toolkit.encoder_names):
+                toolkit.encoder(name)
 
-    def clustering_last() -> None:
-        if topics and (toolkit.spacy_model or store.find_pipeline(toolkit.language)):
-            toolkit.parser()
-            import_module("sklearn.cluster")
-
-    for load in encoders_first, clustering_last:
-        # A failure is left for the stage that needs the model, which will say what is wrong.
-        threading.Thread(target=_unless_it_fails, args=[load], name="load-ahead").start()
-
-
-def _unless_it_fails(load: Callable[[], None]) -> None:
-    with suppress(Exception):
-        load()
+    (thread := threading.Thread(target=load, name="load-ahead")).start()
+    if hasattr(os, "register_at_fork"):  # A child would wait for ever for the locks that the thread holds.
+        os.register_at_fork(before=thread.join)
 
 
 @once

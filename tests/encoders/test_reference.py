@@ -11,9 +11,12 @@ import cnatar
 from cnatar import encoders, languages, store
 from cnatar.encoders.encoder import Encoder
 from cnatar.encoders.model_folder import ModelFolder
+from cnatar.encoders.spelling import NoEncoder
 from cnatar.encoders.torch_backend import TorchBackend
 from cnatar.encoders.transformer import PackedEncoder
 from cnatar.settings import Runtime
+from cnatar.stages.embed.vectors import vectors
+from cnatar.system import progress
 
 ENGLISH = languages.row("en")
 SMALL, BERT, T5 = ENGLISH.small.words, ENGLISH.large.words, ENGLISH.large.sentences
@@ -72,6 +75,25 @@ def test_sentence_vectors_match_sentence_transformers(name):
     assert cosines(encoders.load(name, Runtime()).sentences(TEXTS), expected).min() > 0.995
 
 
+def test_one_pass_gives_what_two_do():
+    for encoder in in_torch(store.hub_folder(SMALL)), encoders.load(SMALL, Runtime(device="cpu", precision="float32")):
+        words, sentences = encoder.words_and_sentences(TEXTS, *spans(TEXTS))
+        np.testing.assert_allclose(words, encoder.words(TEXTS, *spans(TEXTS)), atol=5e-4)
+        np.testing.assert_allclose(sentences, encoder.sentences(TEXTS), atol=1e-5)
+
+
+def test_progress_is_reported_and_can_stop_the_work():
+    def stop(*report):
+        reports.append(report)
+        if len(reports) == 2:
+            raise TimeoutError
+
+    reports = []
+    with progress.reported_to(stop), pytest.raises(TimeoutError):
+        encoders.load(SMALL, Runtime(device="cpu")).sentences(["word " * 126] * 9)
+    assert reports == [("embed", 1, 9), ("embed", 2, 9)]
+
+
 def test_openvino_in_float32_is_exact():
     vectors = encoders.load(SMALL, Runtime(device="cpu", precision="float32")).words(TEXTS, *spans(TEXTS))
     np.testing.assert_allclose(vectors, reference_words(store.hub_folder(SMALL), TEXTS), atol=5e-4)
@@ -124,6 +146,6 @@ def test_tuned_scores_follow_float32(article):
     ranker = cnatar.Ranker.load("published")
     parsed = ranker.parse(cnatar.Document("", article.read_text()))
     tuned = ranker.embed(parsed)
-    (exact,) = cnatar.stages.embed.vectors.word_vectors([parsed], in_torch(store.hub_folder(BERT)))
+    ((exact, _),) = vectors([parsed], in_torch(store.hub_folder(BERT)), NoEncoder())
     scores = [ranker.score(ranker.network(a)).scores for a in (tuned, tuned.adding(word_vectors=exact))]
     assert spearmanr(*scores).statistic >= 0.98

@@ -112,3 +112,16 @@ def test_in_a_book_a_lemma_finds_its_distant_uses():
     vectors[8999], lemma[8999] = vectors[5], 5
     pairs = neighbours.close_pairs(vectors, lemma, 0.7)
     assert (pairs.first.tolist(), pairs.second.tolist()) == ([5], [8999])
+
+
+@given(st.lists(st.integers(0, 5), max_size=40))
+def test_spelled_words_pair_as_their_full_vectors_would(places):
+    places = np.array(places, np.uint32)
+    short, full = (neighbours.close_pairs(vectors, places, 0.7) for vectors in (places[:, None], np.eye(6)[places]))
+    assert sorted(zip(*short, strict=True)) == sorted(zip(*full, strict=True))
+
+
+def test_a_crowd_of_one_spelling_is_sampled_evenly():
+    pairs = neighbours.close_pairs(np.ones((3000, 1), np.uint32), np.zeros(3000, int), 0.7)
+    assert len(pairs.first) < neighbours.EDGE_BUDGET and (pairs.first < pairs.second).all()
+    assert network.semantic_edges(pairs, 3000).sum(axis=1) == pytest.approx(np.full(3000, 2999), rel=0.25)

@@ -85,15 +85,3 @@ def test_the_encoder_reads_sure_pronouns_as_their_antecedents(standard, text, re
     assert all(word.isalpha() and word in text.lower() for word in words)
     assert analysis.sentences[-1].text == text.split(". ")[-1]
     assert vectors.resolved(standard.parse(Document("", text)))[0] == split(text)
-
-
-def test_a_sentence_that_recurs_is_encoded_once(standard):
-    class Counting:
-        def words(self, texts, *spans):
-            seen.extend(texts)
-            return standard.toolkit("en").word_encoder().words(texts, *spans)
-
-    seen = []
-    (found,) = vectors.word_vectors([standard.parse(Document("", "Rain fell. Crops grew. Rain fell."))], Counting())
-    assert seen == ["Rain fell.", "Crops grew."]
-    assert (found[:2] == found[4:]).all()

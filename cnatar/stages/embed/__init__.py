@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Protocol
 
-from cnatar.stages.embed.vectors import SentenceEncoder, WordEncoder, sentence_vectors, word_vectors
+from cnatar.stages.embed.vectors import SentenceEncoder, WordEncoder, vectors
 from cnatar.types.analysis import Analysis
 from cnatar.types.arrays import Floats
 
@@ -22,12 +22,15 @@ def embed(analyses: Sequence[Analysis], encoders: Encoders) -> list[Analysis]:
     """Documents of one language and the same settings, which share the encoders' passes."""
     if not any(analysis.sentences for analysis in analyses):
         return list(analyses)
-    words = word_vectors(analyses, encoders.word_encoder())
-    sentences = sentence_vectors(analyses, encoders.sentence_encoder())
-    embedded = [
-        analysis.adding(word_vectors=own_words, sentence_vectors=own_sentences)
-        for analysis, own_words, own_sentences in zip(analyses, words, sentences, strict=True)
+    found = vectors(analyses, encoders.word_encoder(), encoders.sentence_encoder())
+    return [
+        score_pairs(analysis.adding(word_vectors=words, sentence_vectors=sentences), encoders)
+        for analysis, (words, sentences) in zip(analyses, found, strict=True)
     ]
-    if analyses[0].settings.similarity != "pairwise":
-        return embedded
-    return [a.adding(pair_scores=encoders.pair_scorer().scores([s.text for s in a.sentences])) for a in embedded]
+
+
+def score_pairs(analysis: Analysis, encoders: Encoders) -> Analysis:
+    """Under `similarity="pairwise"`, score every pair of sentences, unless that is done. Merging makes new pairs."""
+    if analysis.settings.similarity != "pairwise" or len(analysis.pair_scores) == len(analysis.sentences):
+        return analysis
+    return analysis.adding(pair_scores=encoders.pair_scorer().scores([s.text for s in analysis.sentences]))

@@ -1,6 +1,7 @@
 """What the encoders read, and whose vectors they give."""
 
 from collections.abc import Sequence
+from itertools import accumulate, pairwise
 from typing import Protocol
 
 import numpy as np
@@ -10,32 +11,39 @@ from cnatar.types.arrays import Floats, Ints
 
 
 class WordEncoder(Protocol):
-    def words(self, texts: Sequence[str], text_of: Ints, starts: Ints, ends: Ints) -> Floats: ...
+    def words(self, texts: Sequence[str], text_of: Ints, starts: Ints, ends: Ints) -> Floats | Ints: ...
+    def words_and_sentences(
+        self, texts: Sequence[str], text_of: Ints, starts: Ints, ends: Ints
+    ) -> tuple[Floats | Ints, Floats]: ...
 
 
 class SentenceEncoder(Protocol):
     def sentences(self, texts: Sequence[str]) -> Floats: ...
 
 
-def word_vectors(analyses: Sequence[Analysis], encoder: WordEncoder) -> list[Floats]:
-    """Each analysis's (nodes, d), from one call of the encoder. A sentence that recurs is encoded once."""
-    numbers: dict[str, int] = {}
-    words = []
+def vectors(
+    analyses: Sequence[Analysis], of_words: WordEncoder, of_sentences: SentenceEncoder
+) -> list[tuple[Floats | Ints, Floats]]:
+    """Each analysis's (nodes, d) and (sentences, d'). A sentence that recurs is encoded once.
+
+    An encoder that serves for both reads each sentence once, unless a pronoun in it has been spelled out.
+    """
+    written: dict[str, int] = {}
+    places = [[written.setdefault(s.text, len(written)) for s in analysis.sentences] for analysis in analyses]
+    shared = of_words == of_sentences
+    read, spans = dict(written) if shared else {}, []
     for analysis in analyses:
         texts, starts, ends = resolved(analysis)
-        read, sentence = np.unique(analysis.nodes.sentence, return_inverse=True)
-        text_of = np.array([numbers.setdefault(texts[place], len(numbers)) for place in read.tolist()], np.int64)
-        words.append((text_of[sentence], starts, ends))
-    vectors = encoder.words(list(numbers), *map(np.concatenate, zip(*words, strict=True)))
-    return np.split(vectors, np.cumsum([len(analysis.nodes.token) for analysis in analyses[:-1]], dtype=np.int64))
-
-
-def sentence_vectors(analyses: Sequence[Analysis], encoder: SentenceEncoder) -> list[Floats]:
-    """Each analysis's (sentences, d), likewise."""
-    numbers: dict[str, int] = {}
-    places = [[numbers.setdefault(s.text, len(numbers)) for s in analysis.sentences] for analysis in analyses]
-    vectors = encoder.sentences(list(numbers))
-    return [vectors[own] for own in places]
+        worded, sentence = np.unique(analysis.nodes.sentence, return_inverse=True)
+        text_of = np.array([read.setdefault(texts[place], len(read)) for place in worded.tolist()], np.int64)
+        spans.append((text_of[sentence], starts, ends))
+    columns = map(np.concatenate, zip(*spans, strict=True))
+    if shared:
+        words, sentences = of_words.words_and_sentences(list(read), *columns)
+    else:
+        words, sentences = of_words.words(list(read), *columns), of_sentences.sentences(list(written))
+    stops = accumulate(len(analysis.nodes.token) for analysis in analyses)
+    return [(words[a:b], sentences[own]) for (a, b), own in zip(pairwise([0, *stops]), places, strict=True)]
 
 
 def resolved(analysis: Analysis) -> tuple[list[str], Ints, Ints]:

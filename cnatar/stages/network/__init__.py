@@ -4,11 +4,10 @@ from cnatar.stages.network import edges, neighbours
 from cnatar.types.analysis import Analysis
 
 
-def network(analysis: Analysis, delta: float, device: str = "cpu") -> Analysis:
+def network(analysis: Analysis, delta: float) -> Analysis:
     """`delta` is the least cosine of a semantic edge."""
     nodes, tokens, settings = analysis.nodes, analysis.tokens, analysis.settings
-    vectors = neighbours.centred(analysis.word_vectors) if settings.centred else analysis.word_vectors
-    pairs = neighbours.close_pairs(vectors, nodes.lemma, delta, device)
+    pairs = neighbours.close_pairs(analysis.word_vectors, nodes.lemma, delta, centred=settings.centred)
     if settings.syntax == "window":
         related = edges.related_by_window(nodes.sentence)
     else:

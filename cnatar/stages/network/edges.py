@@ -2,7 +2,6 @@
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
 from cnatar.stages.network.neighbours import EXACT_NODES, Pairs
 from cnatar.types.analysis import Analysis
@@ -17,8 +16,10 @@ def related_by_dependency(head: Ints, content: Bools) -> sparse.csr_array:
     places = np.arange(len(head))
     tree = _symmetric(places, head, np.ones(len(head), np.float32), len(head))
     words, stops = places[content], places[~content]
-    count, run = connected_components(tree[stops][:, stops], directed=False)
-    touches = tree[words][:, stops] @ membership(run, count).T
+    top = np.where(content[head], places, head)  # Each stop word's highest ancestor by way of stop words alone.
+    for _ in range(len(head).bit_length()):
+        top = top[top]
+    touches = tree[words][:, stops] @ membership(top[stops], len(head)).T
     neighbours = _links(tree[words][:, words] + touches @ touches.T)
     return _links(neighbours + neighbours @ neighbours)
 
