@@ -27,7 +27,7 @@ log = logging.getLogger("cnatar")
 _PIPELINES = "3.8.0"  # The version of those that are downloaded.
 _WAITS = (1, 2, 4, 8, 16)  # Seconds between tries.
 _BUSY = (408, 429, 500, 502, 503, 504)
-_HUB_FILES = ["*.json", "vocab.txt", "model*.safetensors", "*_Dense/model.safetensors"]
+_HUB_FILES = ["*.json", "model*.safetensors", "*_Dense/model.safetensors"]
 
 
 def cache_root() -> Path:
@@ -140,7 +140,7 @@ def _snapshot(name: str) -> Path | None:
     from huggingface_hub import constants
 
     folder = Path(constants.HF_HUB_CACHE, f"models--{name.replace('/', '--')}", "snapshots", row["revision"])
-    needed = ["config.json", "model.safetensors", "tokenizer_config.json", *row.get("files", ["tokenizer.json"])]
+    needed = ["config.json", "model.safetensors", "tokenizer_config.json", "tokenizer.json", *row.get("files", [])]
     return folder if all((folder / file).is_file() for file in needed) else None
 
 

@@ -1,5 +1,6 @@
 import json
 import os
+import platform
 import shutil
 import subprocess
 import sys
@@ -144,9 +145,17 @@ def test_of_several_builders_one_builds_and_clears_what_a_killed_one_left(tmp_pa
     assert len(builds) == 1 and not list(tmp_path.glob(".*.partial"))
 
 
-def test_a_processor_without_bfloat16_or_vnni_still_ranks(standard, article):
-    done = run("rank", article, "--device", "cpu", "-n", 1, ONEDNN_MAX_CPU_ISA="AVX2")
-    assert (done.returncode, done.stdout) == (0, f"{standard.rank(article).top(1)}\n")
+@pytest.mark.skipif(platform.machine() not in ("x86_64", "AMD64"), reason="it limits an x86 processor")
+def test_without_vnni_int8_still_follows_float32_and_without_avx2_it_is_not_taken():
+    program = """
+from cnatar import Ranker, encoders
+texts = ["The hovercraft resumed service on Monday.", "Yes.", "Dredging has narrowed the channel, it said."]
+tuned, exact = Ranker.load(device="cpu"), Ranker.load(device="cpu", precision="float32")
+ours, theirs = (ranker.toolkit("en").sentence_encoder().sentences(texts) for ranker in (tuned, exact))
+print(encoders.precision(tuned.runtime), (ours * theirs).sum(axis=1).min() > 0.995)
+"""
+    assert run(program=("-c", program), ONEDNN_MAX_CPU_ISA="AVX2").stdout == "int8 True\n"
+    assert run(program=("-c", program), ONEDNN_MAX_CPU_ISA="SSE41").stdout == "float32 True\n"
 
 
 def test_cuda_without_a_gpu_is_a_clear_error(cli, article, monkeypatch):

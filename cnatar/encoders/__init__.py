@@ -24,9 +24,9 @@ def load(name: str, runtime: Runtime) -> Encoder:
 def precision(runtime: Runtime) -> str:
     """The number format that the encoders will run in."""
     if machine.device(runtime) == "cpu":
-        from cnatar.encoders.openvino import backend
+        from cnatar.encoders.openvino import formats
 
-        return backend.precision(runtime.precision)
+        return formats.precision(runtime.precision)
     if runtime.precision == "int8":
         raise UsageError("int8 runs on a CPU only; use --precision bfloat16 or --device cpu")
     return "float16" if runtime.precision == "auto" else runtime.precision

@@ -5,7 +5,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from tokenizers import BertWordPieceTokenizer, Tokenizer, normalizers
+from tokenizers import Tokenizer, normalizers
 
 from cnatar.encoders.packing import LONGEST
 from cnatar.errors import SetupError
@@ -25,14 +25,10 @@ def pretrained(kind: str, folder: Path, **options: Any) -> Any:
 class ModelFolder:
     def __init__(self, folder: Path) -> None:
         self.path = folder
-        config, self._tokenizing = self.read("config.json"), self.read("tokenizer_config.json")
-        self.family: str = config.get("model_type", "unknown")
-        kind = self._tokenizing.get("tokenizer_class") or config.get("tokenizer_class") or f"{self.family}Tokenizer"
-        word_pieces = (
-            kind.lower().startswith(("berttokenizer", "distilberttokenizer")) and (folder / "vocab.txt").exists()
-        )
-        if not (config and any(folder.glob("*.safetensors")) and (word_pieces or (folder / "tokenizer.json").exists())):
+        if not all(any(folder.glob(name)) for name in ("config.json", "tokenizer.json", "*.safetensors")):
             raise SetupError(f"{folder} is no encoder: it needs config.json, tokenizer.json and safetensors weights")
+        config = self.read("config.json")
+        self.family: str = config.get("model_type", "unknown")
         if self.family not in FAMILIES or "gated" in config.get("feed_forward_proj", ""):
             raise SetupError(f"{folder} is a {self.family} model that cannot be run here; use {', '.join(FAMILIES)}")
         self.length: int = min(LONGEST, config.get("max_position_embeddings", LONGEST))
@@ -63,14 +59,7 @@ class ModelFolder:
         return json.loads(path.read_bytes()) if path.exists() else {}
 
     def _new_tokenizer(self) -> Tokenizer:
-        if (file := self.path / "tokenizer.json").exists():
-            tokenizer = Tokenizer.from_file(str(file))
-        else:
-            case = {
-                "lowercase": self._tokenizing.get("do_lower_case", True),
-                "strip_accents": self._tokenizing.get("strip_accents"),
-            }
-            tokenizer = Tokenizer.from_str(BertWordPieceTokenizer(str(self.path / "vocab.txt"), **case).to_str())
+        tokenizer = Tokenizer.from_file(str(self.path / "tokenizer.json"))
         if self.read("sentence_bert_config.json").get("do_lower_case"):
             tokenizer.normalizer = normalizers.Sequence(
                 [*filter(None, [normalizers.Lowercase(), tokenizer.normalizer])]

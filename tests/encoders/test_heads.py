@@ -52,15 +52,6 @@ def test_classifiers_match_transformers(family, tmp_path):
     assert encoder.logits([]).shape == (0, 2)
 
 
-def test_a_vocabulary_serves_where_there_is_no_tokenizer_file(tmp_path):
-    save_tiny(tmp_path, "distilbert", transformers.AutoModelForSequenceClassification)
-    whole = ModelFolder(tmp_path).tokenizer
-    (tmp_path / "vocab.txt").write_text("\n".join(map(whole.id_to_token, range(30522))), "utf-8")
-    (tmp_path / "tokenizer.json").unlink()
-    text = "A Café's [SEP] hovercraft, 港."
-    assert ModelFolder(tmp_path).tokenizer.encode(text).ids == whole.encode(text).ids
-
-
 def test_the_real_cross_encoder_on_this_processor():
     name = "cross-encoder/ms-marco-MiniLM-L6-v2"
     expected = reference_logits(store.hub_folder(name), QUESTIONS, ANSWERS)

@@ -15,7 +15,8 @@ import numpy as np
 from scipy import sparse
 
 from cnatar import store
-from cnatar.encoders.openvino.runtime import openvino
+from cnatar.encoders.openvino import formats
+from cnatar.encoders.openvino.runtime import core, openvino
 from cnatar.encoders.packing import Sequences, even_rows
 from cnatar.errors import SetupError
 from cnatar.system import progress
@@ -23,7 +24,7 @@ from cnatar.system.once import once
 from cnatar.types.arrays import Floats, Ints, unit
 
 ROW = 128  # Long enough to pay for reading the weights, short enough that attention across the row costs little.
-RECIPE = 2  # Raise it whenever conversion gives other numbers.
+RECIPE = 3  # Raise it whenever conversion gives other numbers.
 
 log = logging.getLogger("cnatar")
 
@@ -37,12 +38,12 @@ class OpenVinoBackend:
             "ENABLE_CPU_PINNING": False,
             "ENABLE_HYPER_THREADING": True,
         }
-        folder = converted(name, precision)
+        folder = converted(name, formats.form(precision))
         with (folder / "model.bin").open("rb") as file:
             self._weights = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_COPY)
         weights = openvino.Tensor(np.frombuffer(self._weights, np.uint8), shared_memory=True)
-        model = _core().read_model((folder / "model.xml").read_text("utf-8").encode(), weights)
-        self._model = _core().compile_model(model, "CPU", options)
+        model = core().read_model((folder / "model.xml").read_text("utf-8").encode(), weights)
+        self._model = core().compile_model(model, "CPU", options)
         self._width = self._model.output(0).partial_shape[1].get_length()
         self._pool = _pool(threads, os.getpid())
         self._local = threading.local()
@@ -81,67 +82,28 @@ class OpenVinoBackend:
         return readers, sparse.csr_array(reading, (len(readers), len(states))) @ states
 
 
-def precision(asked: str) -> str:
-    """int8 where this processor computes it correctly and else float32, or the format asked for."""
-    able = _formats()
-    if asked != "auto" and asked not in able:
-        raise SetupError(f"this processor has no {asked} instructions; use --precision {able[0]}")
-    return able[0] if asked == "auto" else asked
-
-
-def converted(name: str, precision: str) -> Path:
+def converted(name: str, form: str) -> Path:
     """The folder of the encoder in OpenVINO's form, which is made on first use and then memory-mapped."""
 
     def convert(target: Path) -> None:
-        log.warning("preparing %s for this processor (%s), once", name, precision)
+        log.warning("preparing %s for this processor (%s), once", name, form.partition("-")[0])
         # In a child, so that torch's import and the float32 weights never weigh on this process.
-        command = [
-            sys.executable,
-            "-P",
-            "-m",
-            "cnatar.encoders.openvino.convert",
-            store.hub_folder(name),
-            precision,
-            target,
-        ]
+        command = [sys.executable, "-P", "-m", "cnatar.encoders.openvino.convert", str(store.hub_folder(name)), form]
         # Left alone, glibc keeps every large tensor that tracing frees, which more than doubles the peak.
         environment = os.environ | {"MALLOC_MMAP_THRESHOLD_": str(1 << 20)}
-        child = subprocess.run(
-            list(map(str, command)), env=environment, stdin=subprocess.DEVNULL, capture_output=True, text=True
-        )
+        child = subprocess.run([*command, target], env=environment, stdin=subprocess.DEVNULL, capture_output=True)
         if child.returncode:
-            cause = child.stderr.strip().rpartition("\n")[2] if child.returncode > 0 else "killed; it needs 4 GB"
-            raise SetupError(f"cannot prepare {name}: {cause}")
+            cause = child.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+            raise SetupError(f"cannot prepare {name}: {cause if child.returncode > 0 else 'killed; it needs 4 GB'}")
 
     version = openvino.__version__.partition("-")[0]
-    target = store.cache_root() / "openvino" / store.identity(name) / f"{precision}-{version}-{RECIPE}"
+    target = store.cache_root() / "openvino" / store.identity(name) / f"{form}-{version}-{RECIPE}"
     try:
         return store.build_once(target, convert)
     except OSError:  # A read-only cache that was filled on another kind of processor.
-        return store.build_once(Path(_scratch().name, store.identity(name), precision), convert)
+        return store.build_once(Path(_scratch().name, store.identity(name), form), convert)
 
 
-@once
-def _formats() -> list[str]:
-    """In order of preference. bfloat16 is never first: a processor that has it has exact int8 too."""
-    listed = _core().get_property("CPU", "OPTIMIZATION_CAPABILITIES")
-    usable = {"int8": "INT8" in listed and _int8_is_exact(), "float32": True, "bfloat16": "BF16" in listed}
-    return [name for name, works in usable.items() if works]
-
-
-def _int8_is_exact() -> bool:
-    """Without VNNI instructions, pairs of 8-bit products overflow silently. One small product tells."""
-    ops = openvino.opset13
-    inputs = ops.parameter([16, 64], np.float32)
-    low, high = np.float32(0), np.float32(255)
-    weights = ops.multiply(ops.convert(ops.constant(np.full((64, 64), 127, np.int8)), np.float32), np.float32(2))
-    product = ops.matmul(ops.fake_quantize(inputs, low, high, low, high, 256), weights, False, True)
-    options = {"INFERENCE_PRECISION_HINT": "f32", "INFERENCE_NUM_THREADS": 1, "ENABLE_CPU_PINNING": False}
-    model = _core().compile_model(openvino.Model([product], [inputs]), "CPU", options)
-    return bool((model(np.full((16, 64), 255, np.float32))[0] == 64 * 255 * 127 * 2).all())
-
-
-_core = once(openvino.Core)
-_scratch = once(lambda: tempfile.TemporaryDirectory(prefix="cnatar-"))
+_scratch = once(lambda: tempfile.TemporaryDirectory(prefix="cnatar-", ignore_cleanup_errors=True))
 # Shared by all encoders, so that a core has one row at a time. A forked process needs threads of its own.
 _pool = once(lambda threads, process: ThreadPoolExecutor(threads, "encoder"))

@@ -1,4 +1,4 @@
-"""Turn a model into OpenVINO's form: `python -m cnatar.encoders.openvino.convert FOLDER PRECISION TARGET`."""
+"""Turn a model into OpenVINO's form: `python -m cnatar.encoders.openvino.convert FOLDER FORM TARGET`."""
 
 import sys
 from importlib import resources
@@ -13,15 +13,15 @@ from cnatar.encoders.transformer import PackedEncoder
 
 
 @torch.no_grad()
-def convert(folder: ModelFolder, precision: str, target: Path) -> None:
+def convert(folder: ModelFolder, form: str, target: Path) -> None:
     encoder = PackedEncoder.load(folder)
     sentences = resources.files("cnatar.models").joinpath("calibration.txt").read_text("utf-8").splitlines()
-    if precision == "int8":
-        quantize(encoder, *_row(folder, sentences))
+    if form.startswith("int8"):
+        quantize(encoder, *_row(folder, sentences), convolution=form == "int8-convolution")
     example = _row(folder, sentences[:2])
     model = openvino.convert_model(encoder, example_input=example, input=[[1, -1], [1, -1], [-1]])
     target.mkdir()
-    openvino.save_model(model, target / "model.xml", compress_to_fp16=precision == "bfloat16")
+    openvino.save_model(model, target / "model.xml", compress_to_fp16=form == "bfloat16")
 
 
 def _row(folder: ModelFolder, sentences: list[str]) -> tuple[torch.Tensor, ...]:

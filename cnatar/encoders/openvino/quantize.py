@@ -4,6 +4,9 @@ Each input channel is centred and evened out, with the weights taking up the dif
 2023). That is enough for every product but the feed-forward output, whose inputs vary a hundredfold from one word
 piece to the next: there each piece gets its own scale at run time. The layers are written in the pattern that OpenVINO
 lowers to integer products.
+
+Without VNNI instructions, two 8-bit products are summed in 16 bits, so there the weights have 7. And there OpenVINO's
+matrix product is no faster than in float32, but its convolution is, so each product is written as one of size 1 by 1.
 """
 
 import torch
@@ -17,34 +20,41 @@ HEADROOM = 1.2  # Other text reaches a little further than the calibration text.
 
 
 class Int8Linear(nn.Module):
+    """Its inputs and outputs are (pieces, channels), or (1, channels, 1, pieces) where it is a `convolution`."""
+
     origin: Tensor
     evener: Tensor
     weight: Tensor
     weight_scale: Tensor
     bias: Tensor
 
-    def __init__(self, linear: nn.Linear, origin: Tensor, evener: Tensor) -> None:
+    def __init__(self, linear: nn.Linear, origin: Tensor, evener: Tensor, convolution: bool) -> None:
         super().__init__()
         weight = linear.weight / evener
-        weight_scale = weight.abs().amax(1, keepdim=True).clamp_min(1e-12) / 127
-        self.register_buffer("origin", origin)
-        self.register_buffer("evener", evener)
-        self.register_buffer("weight", (weight / weight_scale).round().to(torch.int8))
-        self.register_buffer("weight_scale", weight_scale)
-        self.register_buffer("bias", functional.linear(origin, linear.weight, linear.bias))
+        weight_scale = weight.abs().amax(1, keepdim=True).clamp_min(1e-12) / (63 if convolution else 127)
+        self.convolution, unit_axes = convolution, (1, 1) if convolution else ()
+        for name, values in {
+            "origin": origin,
+            "evener": evener,
+            "weight": (weight / weight_scale).round().to(torch.int8),
+            "weight_scale": weight_scale,
+            "bias": functional.linear(origin, linear.weight, linear.bias),
+        }.items():
+            self.register_buffer(name, values.view(*values.shape, *unit_axes))
 
     def product(self, even: Tensor, least: int, most: int) -> Tensor:
         """The product of inputs no greater than 1, rounded to the integers `least` ... `most`."""
         rounded = torch.fake_quantize_per_tensor_affine(even, 1 / most, 0, least, most)
-        return functional.linear(rounded, self.weight.float() * self.weight_scale)
+        weight = self.weight.float() * self.weight_scale
+        return functional.conv2d(rounded, weight) if self.convolution else functional.linear(rounded, weight)
 
 
 class FixedScale(Int8Linear):
-    def __init__(self, linear: nn.Linear, inputs: Tensor) -> None:
+    def __init__(self, linear: nn.Linear, inputs: Tensor, convolution: bool) -> None:
         origin = inputs.median(0).values  # The mean would follow the huge activations.
         reach = (inputs - origin).abs().amax(0)
         evener = _evener(linear, reach)
-        super().__init__(linear, origin, evener / (HEADROOM * (reach * evener).max()))
+        super().__init__(linear, origin, evener / (HEADROOM * (reach * evener).max()), convolution)
 
     def forward(self, inputs: Tensor) -> Tensor:
         return self.product((inputs - self.origin) * self.evener, -128, 127) + self.bias
@@ -53,19 +63,29 @@ class FixedScale(Int8Linear):
 class ScalePerPiece(Int8Linear):
     """For inputs with a floor, as GELU's and ReLU's have: all eight bits go above it."""
 
-    def __init__(self, linear: nn.Linear, inputs: Tensor) -> None:
+    def __init__(self, linear: nn.Linear, inputs: Tensor, convolution: bool) -> None:
         floor = inputs.min().expand(inputs.shape[1]).clone()
         above = inputs - floor
         reach = _size(above / above.amax(1, keepdim=True).clamp_min(1e-6))
-        super().__init__(linear, floor, _evener(linear, reach))
+        super().__init__(linear, floor, _evener(linear, reach), convolution)
 
     def forward(self, inputs: Tensor) -> Tensor:
         even = (inputs - self.origin) * self.evener
-        scale = even.amax(-1, keepdim=True).clamp_min(1e-6)
+        scale = even.amax(1, keepdim=True).clamp_min(1e-6)
         return self.product(even * (1 / scale), 0, 255) * scale + self.bias
 
 
-def quantize(encoder: PackedEncoder, *batch: Tensor) -> None:
+class ToImage(nn.Module):
+    def forward(self, rows: Tensor) -> Tensor:
+        return rows[None, None].permute(0, 3, 1, 2)
+
+
+class ToRows(nn.Module):
+    def forward(self, image: Tensor) -> Tensor:
+        return image.permute(0, 2, 3, 1)[0, 0]
+
+
+def quantize(encoder: PackedEncoder, *batch: Tensor, convolution: bool) -> None:
     """Replace each linear layer by one calibrated on what it receives from this batch."""
     seen: dict[nn.Module, Tensor] = {}
     for module in encoder.modules():
@@ -75,7 +95,10 @@ def quantize(encoder: PackedEncoder, *batch: Tensor) -> None:
     for layer in encoder.layers:
         for name, kind in {"qkv": FixedScale, "mix": FixedScale, "up": FixedScale, "down": ScalePerPiece}.items():
             linear = getattr(layer, name)
-            setattr(layer, name, kind(linear, seen.pop(linear)))
+            steps: list[nn.Module] = [kind(linear, seen.pop(linear), convolution)]
+            if convolution:  # The wide values between `up` and `down` stay an image.
+                steps = [ToImage()] * (name != "down") + steps + [ToRows()] * (name != "up")
+            setattr(layer, name, nn.Sequential(*steps))
 
 
 def _evener(linear: nn.Linear, reach: Tensor) -> Tensor:
