@@ -28,7 +28,7 @@ def close_pairs(vectors: Floats, lemma: Ints, delta: float, *, centred: bool = F
     """
     degree = max(LEAST_DEGREE, EDGE_BUDGET // max(1, len(vectors)))
     if is_spelled(vectors):
-        return _equal_pairs(vectors[:, 0], degree)
+        return _equal_pairs(vectors[:, 0].astype(np.int64), degree)
     # What all of a document's words have in common says nothing about any two.
     centre = vectors.sum(axis=0, dtype=np.float32) / max(1, len(vectors)) if centred else None
     random = np.random.default_rng(0)
