@@ -44,11 +44,11 @@ def _fast_int8() -> str | None:
 @once
 def _trial(convolution: bool) -> Trial:
     """A product of the greatest values that `quantize` would give it, which overflows silently if any does."""
-    ops, weight = openvino.opset13, 63 if convolution else 127
+    ops, row = openvino.opset13, np.tile([127, 1, 127, 1, 1, 127, 1, 127] if convolution else [127] * 8, 8)
     shape = (1, 64, 1, 16) if convolution else (16, 64)
     inputs, low, high = ops.parameter(shape, np.float32), np.float32(-128), np.float32(127)
     rounded = ops.fake_quantize(inputs, low, high, low, high, 256)
-    weights = ops.constant(np.full((64, 64, 1, 1)[: len(shape)], weight, np.int8))
+    weights = ops.constant(np.tile(row, 64).reshape((64, 64, 1, 1)[: len(shape)]).astype(np.int8))
     weights = ops.multiply(ops.convert(weights, np.float32), np.float32(2))
     if convolution:
         product = ops.convolution(rounded, weights, [1, 1], [0, 0], [0, 0], [1, 1])
@@ -60,4 +60,4 @@ def _trial(convolution: bool) -> Trial:
     kernels = [
         n["primitiveType"].astype(str) for n in nodes if n["layerType"].astype(str).startswith(("Fully", "Convol"))
     ]
-    return Trial(bool((model(np.full(shape, high))[0] == 64 * 127 * weight * 2).all()), " ".join(kernels))
+    return Trial(bool((model(np.full(shape, high))[0] == 127 * 2 * row.sum()).all()), " ".join(kernels))

@@ -5,8 +5,9 @@ Each input channel is centred and evened out, with the weights taking up the dif
 piece to the next: there each piece gets its own scale at run time. The layers are written in the pattern that OpenVINO
 lowers to integer products.
 
-Without VNNI instructions, two 8-bit products are summed in 16 bits, so there the weights have 7. And there OpenVINO's
-matrix product is no faster than in float32, but its convolution is, so each product is written as one of size 1 by 1.
+Without VNNI instructions, OpenVINO's matrix product is no faster than in float32 but its convolution is, so there each
+product is written as one of size 1 by 1. It adds neighbouring terms in 16 bits, so two neighbouring weights together
+must fit in 8.
 """
 
 import torch
@@ -31,7 +32,8 @@ class Int8Linear(nn.Module):
     def __init__(self, linear: nn.Linear, origin: Tensor, evener: Tensor, convolution: bool) -> None:
         super().__init__()
         weight = linear.weight / evener
-        weight_scale = weight.abs().amax(1, keepdim=True).clamp_min(1e-12) / (63 if convolution else 127)
+        reach = torch.cat([weight, weight[:, ::2] + weight[:, 1::2]], dim=1) if convolution else weight
+        weight_scale = reach.abs().amax(1, keepdim=True).clamp_min(1e-12) / 127
         self.convolution, unit_axes = convolution, (1, 1) if convolution else ()
         for name, values in {
             "origin": origin,
