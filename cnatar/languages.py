@@ -1,10 +1,13 @@
 """The manifest's rows, and which of them a text belongs to."""
 
 import re
+import runpy
 import tomllib
 from dataclasses import dataclass
 from functools import cache
 from importlib import import_module, resources
+from importlib.util import find_spec
+from pathlib import Path
 from typing import Any
 
 from cnatar.errors import DocumentError
@@ -14,7 +17,9 @@ PAIR_SCORER = "google-t5/t5-small"
 SUPPORT_JUDGE = "cross-encoder/nli-deberta-v3-xsmall"  # Trained on SNLI and MultiNLI, and on no summaries.
 _SAMPLE = 20_000
 _DETECTOR_CODES = {"no": "nb", "nn": "nb", "zh-Hant": "zh", "iw": "he", "sco": "en", "un": "en"}
-_WORD = re.compile(r"[^\W\d_]+")
+# Vowel signs and accents that are characters of their own, which Python does not count as parts of a word.
+MARKS = "\u0300-\u036f\u0591-\u05bd\u05bf-\u05c7\u064b-\u065f\u0670\u0900-\u0963\u0971-\u0df3\u0f71-\u0fbc\u200c\u200d"
+_WORD = re.compile(rf"(?:[^\W\d_]++|[{MARKS}\u0e31-\u0e4e])+")
 
 
 @dataclass(frozen=True)
@@ -41,19 +46,45 @@ def manifest() -> dict[str, Any]:
     return tomllib.loads(resources.files("cnatar.models").joinpath("manifest.toml").read_text("utf-8"))
 
 
-def row(code: str) -> Language:
+def row(code: str, *, tokenized: bool = False) -> Language:
+    """With `tokenized` the language needs no pipeline, only spaCy's list of its stop words."""
     if code not in manifest()["languages"]:
-        import pycld2
-
-        names = {_DETECTOR_CODES.get(short, short): name.title() for name, short in reversed(pycld2.LANGUAGES)}
+        name = _name(code)
+        if tokenized and code in tokenizable():
+            family = manifest()["families"]["multilingual"]
+            return Language(code, name, Encoders(**family["large"]), Encoders(**family["small"]), "", "")
         raise DocumentError(
             "unsupported-language",
-            f"{names.get(code, code)} is not supported, as spaCy has no pipeline for it; see `cnatar models list`",
+            f"spaCy has no pipeline for {name}; rank it with `--preset fast`, which needs none"
+            if code in tokenizable()
+            else f"{name} is not supported, as spaCy does not know it; see `cnatar models list`",
         )
     fields = dict(manifest()["languages"][code])
     fields["needs"] = tuple(fields.get("needs", ()))
     family = manifest()["families"][fields.pop("family")]
     return Language(code, large=Encoders(**family["large"]), small=Encoders(**family["small"]), **fields)
+
+
+@cache
+def tokenizable() -> frozenset[str]:
+    """The codes of the languages that need no more than the tokenizer."""
+    return frozenset(path.parent.name for path in _spacy_data().glob("*/stop_words.py"))
+
+
+@cache
+def stop_words(code: str) -> frozenset[str]:
+    """spaCy's. The file is run by itself, since importing spaCy takes longer than ranking a hundred articles."""
+    if code not in tokenizable():
+        return frozenset()
+    return frozenset(runpy.run_path(str(_spacy_data() / code / "stop_words.py"))["STOP_WORDS"])
+
+
+def abbreviations(code: str) -> frozenset[str]:
+    """Those that spaCy's tokenizer knows, without their last full stop."""
+    if not (_spacy_data() / code / "tokenizer_exceptions.py").exists():
+        return frozenset()
+    forms = import_module(f"spacy.lang.{code}.tokenizer_exceptions").TOKENIZER_EXCEPTIONS
+    return frozenset(form[:-1] for form in forms if form.endswith("."))
 
 
 def delta(word_model: str | None) -> float:
@@ -80,9 +111,23 @@ def _is_prose(words: list[str], code: str) -> bool:
     """Whether these words hang together as that language's do. A list of foreign names or dishes does not."""
 
     def share(language: str) -> float:
-        stop_words = import_module(f"spacy.lang.{language}.stop_words").STOP_WORDS
-        return sum(word in stop_words for word in words if len(word) > 1) / len(words)
+        known = stop_words(language)
+        return sum(word in known for word in words if len(word) > 1) / len(words)
 
     if code in manifest()["languages"]:
         return share(code) > max(0.1, share("en"))
     return len(words) >= 12 and sum(map(str.islower, words)) > 0.6 * len(words) and share("en") < 0.15
+
+
+@cache
+def _name(code: str) -> str:
+    import pycld2
+
+    names = {_DETECTOR_CODES.get(short, short): name.title() for name, short in reversed(pycld2.LANGUAGES)}
+    return names.get(code, code)
+
+
+def _spacy_data() -> Path:
+    spec = find_spec("spacy")
+    assert spec and spec.origin
+    return Path(spec.origin).with_name("lang")

@@ -40,7 +40,7 @@ def test_short_or_tabular_text_is_english(text):
             "French",
             "--language fr",
         ),
-        ("قرر المجلس إغلاق الجسر القديم لأنه لم يعد آمنا للسيارات.", "Arabic", "models list"),
+        ("قرر المجلس إغلاق الجسر القديم لأنه لم يعد آمنا للسيارات.", "Arabic", "--preset fast"),
     ],
 )
 def test_a_language_without_models_is_refused_by_name(cli, monkeypatch, text, name, remedy):

@@ -6,7 +6,8 @@ from spacy.tokens import Doc, Span
 
 from cnatar.settings import Settings
 from cnatar.stages.parse import pronouns
-from cnatar.stages.parse.parser import given_sentences, tokens_of
+from cnatar.stages.parse.outline import given_sentences, structured
+from cnatar.stages.parse.parser import tokens_of
 from cnatar.types.analysis import Analysis, Sentence, Tokens
 from cnatar.types.document import Document
 
@@ -15,7 +16,8 @@ def from_doc(doc: Doc, nlp: Language, settings: Settings) -> tuple[Analysis, lis
     """The Doc's analysis, and the span of each of its sentences."""
     spans = [span for span in doc.sents if span.text.strip()] if len(doc) else []
     document = Document("-", doc.text, sentences=tuple((span.start_char, span.end_char) for span in spans))
-    sentences = given_sentences(document)
+    document, blocks = structured(document)
+    sentences = given_sentences(document, blocks)
     tokens = _tokens(doc, spans, sentences, _referents(doc, nlp) if settings.coref else {}) if spans else Tokens.none()
     return Analysis(document.id, settings.language or "en", settings, [document], sentences, tokens), spans
 

@@ -74,6 +74,14 @@ def resolve(doc: Doc, nlp: Language) -> dict[int, int]:
     return referents
 
 
+class _Words(frozenset[str]):
+    """The French rules add one of their lists to another, for each pronoun."""
+
+    @cache  # noqa: B019  There are a few, and they last as long as the process.
+    def __add__(self, other: frozenset[str]) -> "_Words":
+        return _Words(self | other)
+
+
 @cache
 def _rules(shared: RulesAnalyzer) -> tuple[RulesAnalyzer, RulesAnalyzer]:
     """coreferee's rules with their word lists as sets, and a copy that prepares a Doc without searching it.
@@ -81,7 +89,7 @@ def _rules(shared: RulesAnalyzer) -> tuple[RulesAnalyzer, RulesAnalyzer]:
     Left as it is, coreferee weighs every noun of five sentences for each pronoun, which takes as long as parsing.
     """
     rules = copy.copy(shared)
-    vars(rules).update({name: frozenset(v) for name, v in vars(shared).items() if name.endswith(("_names", "_words"))})
+    vars(rules).update({name: _Words(v) for name, v in vars(shared).items() if name.endswith(("_names", "_words"))})
     preparer = copy.copy(rules)
     preparer.is_potential_anaphor = preparer.is_independent_noun = lambda token: False
     return rules, preparer

@@ -6,98 +6,140 @@ from collections.abc import Iterator, Sequence
 
 from cnatar.stages.parse.abbreviations import Lexicon, lexicon
 from cnatar.stages.parse.blocks import text_blocks
+from cnatar.stages.parse.headings import LONGEST
+from cnatar.stages.parse.inline_items import with_inline_items
 from cnatar.types.document import Block
 
-_OPENERS = (
-    "The|But|And|However,|Meanwhile,|He|She|They|It|This|There|His|Her|Their|We|After|When|While|As|On|In|Despite"
-    "|Although|During|According"
-)
-_KICKER = r"(?P<kicker>[A-Z][a-z]+(?: [a-z]+){0,2}: [A-Z])"
+NEARBY = 2_000  # Characters within which a capitalised word may be seen again in lower case.
+THAI_SENTENCE = 60  # Characters. Thai has no stop: a space parts its sentences, and also its phrases.
+
+_WIDE = "。！？।॥؟۔։።။།"  # These end a sentence with or without a space, and abbreviate nothing.
 _STOP = re.compile(
-    # Never start within a run of stops, spaced or not: trying each one would take quadratic time.
-    r"(?<![.!?…])(?!(?<=\. )\.(?!\.))"
-    r"(?P<mark>[.!?…]++(?: \.(?!\w))*+)(?P<closers>(?:[\"'”’“»«)\]_*]|\s[»”](?=\s|$))*+)"
-    r"(?P<notes>(?:\s?\[\d[\d,–\- ]{0,12}\](?=[\s\[]|$))*+|(?<=[a-z]{3}\.)\d{1,2}(?:[,–]\d{1,2})*(?=\s+[A-Z]))"
-    r"(?P<space>\s++|(?=[A-Z][a-z]*+(?:['’][a-z]+)?,?\s))"
-    # No stop at all, but a word that is capitalised only at the start of a sentence, or a caption's "Title: Text".
-    rf"|(?<=[\w)])(?P<gap>[ \xa0]++)(?=['\"‘“]?(?:{_OPENERS})(?:['’][a-z]+)? [a-z]{{2}}|{_KICKER})"
-    r"|(?<=croll down for video)\s+(?=\W?[A-Z])"
-    r"|(?<=\S)\s+•\s+"
-    r"|[。！？।؟]++[”」』）]*+\s*+"
+    # It opens with one class of characters, which is quick to find, and takes a whole run of stops, so none is retried.
+    rf"(?P<mark>[.!?…{_WIDE}](?:(?<=[{_WIDE}])[{_WIDE}]*+|[.!?…]*+(?: \.(?!\w))*+))"
+    rf"(?P<closers>(?<=[{_WIDE}])[”’\"」』）)]*+|(?:[\"'”’“»«)\]_*]|\s[»”](?=\s|$))*+)"
+    r"(?P<notes>(?:(?:\s?\[\d[\d,–\- ]{0,12}\]|\[[^\[\]]{1,30}\])(?=[\s\[]|$))++"
+    r"|(?<=[a-z]{3}\.)\d{1,2}(?:[,–]\d{1,2})*(?=\s+[A-Z]))?"
+    r"(?P<space>\s*+)"
 )
+_THAI_SPACE = re.compile(rf"[^\n]{{{THAI_SENTENCE},{10 * THAI_SENTENCE}}}?[ก-๎](?=\s+[ก-ฮเ-ไ])")
 _LETTER = re.compile(r"[^\W\d_]")
-_LAST_WORD = re.compile(r"[^\s(\[\"“‘„«»—]*$")
+_WORD_EDGE = re.compile(r"[\s(\[\"“‘„«»—]")
 _NEXT_WORD = re.compile(r"[\"'“‘„«»(\[¿¡_*]*\s?(\w*)(\.?)")
-_INITIALS = re.compile(r"(?:[^\W\d_]{1,2}\.)*[^\W\d_]")
+_UNSPACED_WORD = re.compile(r"[A-Z][a-z]*+(?:['’][a-z]+)?,?\s")
+_INITIALS = re.compile(r"(?:[^\W\d_]{1,2}\.-?)*[^\W\d_]")
 _PLAIN_WORD = re.compile(r"[^\W\d_]?[a-zß-ÿ'’-]{2,}|\d{4}")
-_ASIDE = re.compile(r"\([^()]{0,160}\)")
-_ATTRIBUTION = re.compile(r"(?:[A-Z][\w.]* ){1,3}(?:said|asked|cried|shouted|replied|demanded|exclaimed|whispered)[.,]")
-_RUN_TOGETHER = re.compile(
-    r"(?:[^\s.!?:\"“]+ ){5}(?!(?:and|but|for|from|with|that|the|like|when|said|says|called|titled|named|reads?|wrote"
-    r"|book|novel|poem|song|film|story|essay|word|words|phrase|was|his|her|which|because|unto|before|whom|told|tells"
-    r"|sentence|article|textbook|album|series|show|game|think|thought|asked|saying|about|are)$)"
-    r"(?P<last>[A-Za-z][a-z]{2,}|\((?:left|right|centre|center|above|pictured)\))$"
+_ASIDE = re.compile(r"\([^()]{0,160}\)|《[^《》]{0,80}》|（[^（）]{0,80}）")
+_ATTRIBUTION = re.compile(
+    r"(?:[A-Z][\w.]* ){1,3}(?:said|asked|cried|shouted|replied|demanded|exclaimed|whispered)[.,]"
+    r"|[^。！？“「：，]{0,24}(?:说|說|道|问|問|喊|答|表示|称|稱|指出)[。，]|と|って"
 )
-_CLOSING = re.compile(r"[,;:)\]]")
+_CLOSING = (",", ";", ":", ")", "]", "，", "、")
 
 
 def split(text: str, language: str = "en") -> list[str]:
     """The sentences of a plain text."""
-    rules = lexicon(language)
-    return [" ".join(text[a:b].split()) for block in text_blocks(text) for a, b in sentence_spans(text, block, rules)]
+    rules, blocks = lexicon(language), with_inline_items(text, text_blocks(text))
+    return [" ".join(text[a:b].split()) for block in blocks for a, b in sentence_spans(text, block, rules)]
 
 
 def sentence_spans(text: str, block: Block, rules: Lexicon) -> Iterator[tuple[int, int]]:
-    """The block's sentences. Stray punctuation or a bare number goes with the sentence after it."""
-    passage = text[block.start : block.end]
-    asides = [edge for aside in _ASIDE.finditer(passage) for edge in (aside.start(), aside.end() - 1)]
-    cased = not passage.islower()
+    """The block's sentences. Stray signs or a bare number go with the sentence after them, or with the last."""
+    passage = text[block.start : block.end].rstrip()
+    if not any(map(str.isalnum, passage)):
+        return
     start = len(passage) - len(passage.lstrip())
-    letter = _LETTER.search(passage)
+    if block.kind != "heading" or len(passage) > LONGEST:
+        for end, following in _boundaries(passage, rules):
+            yield block.start + start, block.start + end
+            start = following
+    yield block.start + start, block.start + len(passage)
+
+
+def _boundaries(passage: str, rules: Lexicon) -> Iterator[tuple[int, int]]:
+    """Where each sentence but the last ends, and where the next begins."""
+    if not (letter := _LETTER.search(passage)):
+        return
+    if "ก" <= letter[0] <= "๎":
+        yield from ((one.end(), _LETTER.search(passage, one.end()).start()) for one in _THAI_SPACE.finditer(passage))  # type: ignore[union-attr]
+        return
+    asides = [edge for aside in _ASIDE.finditer(passage) for edge in (aside.start(), aside.end() - 1)]
+    cased = not (rules.careless or passage.islower())
     for stop in _STOP.finditer(passage):
-        if letter and letter.start() < stop.start() and _ends_sentence(passage, stop, rules, asides, cased):
-            yield block.start + start, block.start + stop.start() + len(stop[0].replace("•", "").rstrip())
-            start = stop.end()
-            letter = _LETTER.search(passage, start)
-    if any(map(str.isalnum, passage[start:])):
-        yield block.start + start, block.start + len(passage.rstrip())
+        if letter.start() > stop.start() or stop.end() == len(passage) or _is_inside(stop, asides):
+            continue
+        if _ends_sentence(passage, letter.start(), stop, rules, cased):
+            if not (letter := _LETTER.search(passage, stop.end())):
+                return
+            yield stop.start("space"), stop.end()
 
 
-def _ends_sentence(passage: str, stop: re.Match[str], rules: Lexicon, asides: Sequence[int], cased: bool) -> bool:
-    if stop["mark"] is None:
-        return not stop["gap"] or _runs_together(passage, stop)
-    if bisect_right(asides, stop.end()) % 2 and asides[bisect_right(asides, stop.end()) - 1] < stop.start():
+def _is_inside(stop: re.Match[str], asides: Sequence[int]) -> bool:
+    place = bisect_right(asides, stop.end())
+    return place % 2 == 1 and asides[place - 1] < stop.start()
+
+
+def _ends_sentence(passage: str, start: int, stop: re.Match[str], rules: Lexicon, cased: bool) -> bool:
+    mark, closers, end = stop["mark"], stop["closers"], stop.end()
+    if passage.startswith(_CLOSING, end) or (closers and mark != "." and _ATTRIBUTION.match(passage, end)):
         return False
-    before = _LAST_WORD.search(passage[max(0, stop.start() - 30) : stop.start()])
-    after = _NEXT_WORD.match(passage, stop.end())
-    assert before and after
-    word, following = before[0], after[1]
-    if _CLOSING.match(passage, stop.end()) or (cased and following[:1].islower() and following.islower()):
+    if mark[0] in _WIDE:
+        return True
+    if not stop["space"] and not _UNSPACED_WORD.match(passage, end):
+        return not passage[stop.start() - 1].isascii() and mark != "." and "\u3040" <= passage[end] <= "\u9fff"
+    following, dot = _NEXT_WORD.match(passage, end).groups()  # type: ignore[union-attr]
+    if cased and following[:1].islower() and following.islower():
         return False
-    plain = _PLAIN_WORD.fullmatch(word) and stop["mark"] in ".!?" and (not word.istitle() or following in rules.openers)
-    if not stop["space"] and not plain:
-        return False  # The inside of a name or an address, and not a forgotten space.
-    opener = following in rules.openers and not (len(following) == 1 and after[2])
-    if stop["mark"] != ".":
-        trails_off = stop["mark"][-1] in ".…" and not stop["closers"] and following in ("I", "")
-        return not trails_off and not (stop["closers"] and _ATTRIBUTION.match(passage, stop.end()))
-    if stop["closers"] or stop["notes"]:
+    *earlier, word = _WORD_EDGE.split(passage[max(start, stop.start() - 30) : stop.start()])
+    opener = following in rules.openers and not (len(following) == 1 and dot)
+    if not stop["space"]:
+        plain = rules.careless or (_PLAIN_WORD.fullmatch(word) and (opener or not word.istitle()))
+        if not plain or mark not in ".!?":
+            return False  # The inside of a name or an address, and not a forgotten space.
+    if mark != ".":
+        trails_off = mark[-1] in ".…" and not closers and following in ("I", "")
+        return not trails_off and passage[stop.start() - 1] != "["
+    if closers or stop["notes"]:
         return opener or (word not in rules.trailing and not _is_initials(word, cased))
-    if not word and (before := _LAST_WORD.search(passage[max(0, stop.start() - 30) : max(0, stop.start() - 1)])):
-        return before[0] not in ("al", "e.g", "i.e")  # Text that was tokenised sets its full stops apart.
-    short = word.rpartition("-")[2]
-    forms = {short} if cased else {short, short.capitalize()}
-    if forms & rules.leading or (forms & rules.numbering and following[:1].isdigit()):
+    before = earlier[-1] if earlier else ""
+    if not word:  # Text that was tokenised sets its full stops apart.
+        return before not in ("al", "e.g", "i.e")
+    if earlier and earlier[0] in rules.fronted and stop.start() - start < 16 and "." in word:
         return False
+    return _stop_ends(before, word, following, opener, stop, rules, cased)
+
+
+def _stop_ends(
+    before: str, word: str, following: str, opener: bool, stop: re.Match[str], rules: Lexicon, cased: bool
+) -> bool:
+    """Whether a lone full stop after `word` ends the sentence, and does not only abbreviate the word."""
+    short = word if word in rules.leading or word in rules.trailing else word.rpartition("-")[2]
+    forms = {short} if cased else {short, short.capitalize()}
+    figure = following[:1].isdigit() or stop.string.startswith("§", stop.end())
+    if forms & rules.leading or (figure and (forms & rules.numbering or short in rules.citing)):
+        return False
+    abbreviated = stop.string.startswith(following + ".", stop.end()) and not opener
+    if abbreviated and following in rules.citing and short.istitle() and len(short) < 7:
+        return False
+    if short in rules.citing:
+        return opener or not (abbreviated or before.endswith(".") or following in ("Code", "Dep", "Comm", "Ass", ""))
+    if rules.lettered and len(short) == 1 and short.isalpha() and following.isalpha() and not abbreviated:
+        return opener or _is_a_letter(before, short, following, stop, rules)
     if forms & rules.trailing or _is_initials(short, cased) or (rules.ordinals and word.isdigit() and len(word) < 4):
         return opener
     return True
 
 
-def _runs_together(passage: str, stop: re.Match[str]) -> bool:
-    """Whether the words before a gap could end a sentence. Before a kicker, a capital is likelier to begin a title."""
-    before = _RUN_TOGETHER.search(passage[max(0, stop.start() - 80) : stop.start()])
-    return before is not None and not (stop["kicker"] and before["last"].istitle())
+def _is_a_letter(before: str, letter: str, following: str, stop: re.Match[str], rules: Lexicon) -> bool:
+    """Whether a single letter is a word or a unit, as in "vitamin D." or "5 V.", and no initial before a surname."""
+    if before.lower() in rules.lettered or (before[-1:].isdigit() and letter not in "pcv"):
+        return True
+    if letter in "Ii":
+        return not before.istitle()
+    if letter.islower():
+        return following.istitle()
+    near = stop.string[max(0, stop.end() - NEARBY) : stop.end() + NEARBY]
+    return before.islower() and following.istitle() and f" {following.lower()} " in near
 
 
 def _is_initials(word: str, cased: bool) -> bool:
