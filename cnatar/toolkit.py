@@ -14,6 +14,7 @@ from cnatar import __version__, encoders, languages, store
 from cnatar.encoders.spelling import NoEncoder, Spelling
 from cnatar.errors import DocumentError
 from cnatar.settings import Runtime, Settings
+from cnatar.stages.parse.tokenizer import Tokenizer
 from cnatar.system import machine
 from cnatar.system.once import once
 
@@ -30,21 +31,25 @@ class Toolkit:
     spacy_model: str | None
     runtime: Runtime
     by_spelling: bool = False
+    tokenized: bool = False
 
     @classmethod
     def of(cls, code: str, settings: Settings, runtime: Runtime) -> "Toolkit":
-        language = languages.row(code)
+        tokenized = settings.parser == "tokenizer"
+        language = languages.row(code, tokenized=tokenized)
         if settings.encoders in ("none", "spelling"):
-            return cls(language, None, None, settings.spacy_model, runtime, settings.encoders == "spelling")
+            return cls(language, None, None, settings.spacy_model, runtime, settings.encoders == "spelling", tokenized)
         usual = language.large if settings.encoders == "large" else language.small
         words, sentences = settings.word_model or usual.words, settings.sentence_model or usual.sentences
-        return cls(language, words, sentences, settings.spacy_model, runtime)
+        return cls(language, words, sentences, settings.spacy_model, runtime, tokenized=tokenized)
 
     @property
     def encoder_names(self) -> list[str]:
         return list(dict.fromkeys(name for name in (self.word_model, self.sentence_model) if name))
 
-    def parser(self) -> "Parser":
+    def parser(self) -> "Parser | Tokenizer":
+        if self.tokenized:
+            return _tokenizer(self.language.code)
         if not self.spacy_model:
             self._require(store.find_pipeline(self.language) and not self.missing_packages())
         return _parser(self.spacy_model or store.spacy_pipeline(self.language, self.runtime.offline))
@@ -70,7 +75,7 @@ class Toolkit:
 
     def download(self) -> None:
         """Fetch and prepare everything, in any language."""
-        if not self.spacy_model:
+        if not (self.spacy_model or self.tokenized):
             store.spacy_pipeline(self.language, self.runtime.offline)
         for name in self.encoder_names:
             encoders.load(name, self.runtime)
@@ -86,14 +91,15 @@ class Toolkit:
             raise DocumentError(
                 "unsupported-language",
                 f"the text is {self.language.name}, whose models are not installed; "
-                f"run `{install}cnatar models download --language {self.language.code}{preset}`",
+                f"run `{install}cnatar models download --language {self.language.code}{preset}`, "
+                "or use `--preset fast`, which needs none",
             )
 
 
 def fingerprint(settings: Settings, runtime: Runtime, stage: str, language: str | None = None) -> str:
     """A hash of all that decides a stage's result for a document in this language, besides the document."""
     toolkit = Toolkit.of(settings.language or language or "en", settings, runtime)
-    pipeline = store.pipeline_identity(toolkit.language, toolkit.spacy_model)
+    pipeline = None if toolkit.tokenized else store.pipeline_identity(toolkit.language, toolkit.spacy_model)
     decisive: list[Any] = [__version__, settings.up_to(stage), pipeline]
     if stage != "parse" and (names := toolkit.encoder_names):
         decisive += [*map(store.identity, names), encoders.precision(runtime)]
@@ -119,6 +125,11 @@ def _parser(pipeline: str | Path) -> "Parser":
     from cnatar.stages.parse.parser import Parser
 
     return Parser.load(pipeline)
+
+
+@once
+def _tokenizer(language: str) -> Tokenizer:
+    return Tokenizer(language)
 
 
 @once

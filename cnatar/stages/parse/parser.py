@@ -13,6 +13,7 @@ from spacy.tokens import Doc
 
 from cnatar.errors import SetupError
 from cnatar.stages.parse import pronouns
+from cnatar.system import progress
 from cnatar.system.quiet import quietly
 from cnatar.types.analysis import Tokens
 from cnatar.types.arrays import Ints
@@ -58,6 +59,7 @@ class Parser:
                 referents = pronouns.resolve(doc, self.nlp) if coref else {}
                 starts = doc.to_array(IDX).astype(np.int64) - origins[part] + offsets.astype(np.int64)[part]
                 parts.append(tokens_of(doc, owners.astype(np.int64)[part], starts, referents))
+            progress.report("parse", chunk[-1][0] + 1, len(texts))
         return Tokens.join(parts, [0] * len(parts))
 
     def clause_starts(self, words: Sequence[str]) -> list[int]:
