@@ -13,7 +13,7 @@ from cnatar.stages.cluster import cluster
 from cnatar.stages.embed import embed, score_pairs
 from cnatar.stages.embed.question import ask
 from cnatar.stages.network import network
-from cnatar.stages.parse import parse
+from cnatar.stages.parse import language_of, parse
 from cnatar.stages.score import score
 from cnatar.stages.select import select
 from cnatar.system import machine
@@ -31,7 +31,7 @@ class Ranker:
         self.settings, self.runtime = settings, runtime or Runtime()
         if self.runtime.device == "cuda":  # A missing GPU is told at once.
             machine.device(self.runtime)
-        if settings.language and settings.language not in languages.manifest()["languages"]:
+        if settings.language and settings.language not in languages.tokenizable():
             raise UsageError(f"there is no language {settings.language!r}; `cnatar models list` has the codes")
 
     @cached_property
@@ -135,7 +135,7 @@ class Ranker:
         return analysis.adding(settings=self.settings)
 
     def language_of(self, document: Document) -> str:
-        return self.settings.language or languages.detect(document.text)
+        return self.settings.language or language_of(document)
 
     def _parse(self, document: Document, language: str) -> Analysis:
         return parse(document, language, self.settings, lambda: self.toolkit(language).parser())
