@@ -1,4 +1,4 @@
-"""Keeping a document's characters from acting on a terminal or a spreadsheet."""
+"""Keeping a document's characters from acting on a terminal, a page or a spreadsheet."""
 
 import re
 
@@ -6,9 +6,14 @@ CONTROL = re.compile("[\0-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud
 """Controls, line separators, overrides of direction, and the bytes of a file name that are no characters."""
 
 
-def visible(text: str) -> str:
-    """Controls spelled as Python spells them, such as \\x1b and \\t."""
-    return CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
+def visible(text: str, keep: str = "") -> str:
+    """Controls spelled as Python spells them, such as \\x1b and \\t, except those in `keep`."""
+    return CONTROL.sub(lambda match: match[0] if match[0] in keep else ascii(match[0])[1:-1], text)
+
+
+def visible_lines(text: str) -> str:
+    """The same for a text whose lines and tabs matter, such as code."""
+    return visible(text.replace("\r\n", "\n"), keep="\n\t")
 
 
 def cell(text: str) -> str:

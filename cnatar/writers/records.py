@@ -26,4 +26,12 @@ def record(result: Ranking | Failure, *, with_text: bool = False, keep_fields: S
 
 def dumps(value: Any) -> str:
     """One line that is exact, readable in any script, and safe to print."""
-    return CONTROL.sub(lambda match: f"\\u{ord(match[0]):04x}", json.dumps(value, ensure_ascii=False))
+    return CONTROL.sub(lambda match: f"\\u{ord(match[0]):04x}", _strict(value))
+
+
+def _strict(value: Any) -> str:
+    """JSON has no Infinity or NaN, so they become null."""
+    try:
+        return json.dumps(value, ensure_ascii=False, allow_nan=False)
+    except ValueError:
+        return json.dumps(json.loads(json.dumps(value), parse_constant=lambda _: None), ensure_ascii=False)

@@ -15,7 +15,7 @@ def test_pasted_text_becomes_the_page_even_without_javascript(tab, serve):
     page.get_by_label("Text").fill(TEXT)
     page.get_by_role("button", name="Rank").click()
     expect(page.locator("#s2")).to_have_text("<b>Owners</b> were glad.")
-    page.get_by_role("link", name="New text").click()
+    page.get_by_role("link", name="All documents").click()
     expect(page.get_by_label("Text")).to_be_empty()
 
 

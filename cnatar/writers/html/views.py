@@ -1,0 +1,77 @@
+"""What the page's script knows: where each unit stands, and each question's ranking of the units."""
+
+import hashlib
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from operator import attrgetter
+from typing import Any
+
+from cnatar.types.ranking import RankedSentence, Ranking, count_for
+from cnatar.writers.escapes import visible
+from cnatar.writers.html.layout import Layout
+from cnatar.writers.units import key, place, speaker
+
+View = tuple[Ranking, Ranking | None]
+"""A full ranking, and the cut of it that is open at first."""
+
+_FIRST_LAYER_PERCENT, _FIRST_LAYER_LEAST, _FIRST_LAYER_MOST, _FIRST_ANSWERS = 20, 3, 25, 10
+_TOPIC_WORDS = 3
+
+
+def first_layer(ranking: Ranking) -> Ranking:
+    count = max(count_for(_FIRST_LAYER_PERCENT, len(ranking)), _FIRST_LAYER_LEAST)
+    return ranking.top(min(count, _FIRST_ANSWERS if ranking.query else _FIRST_LAYER_MOST))
+
+
+def script_data(layout: Layout, views: Sequence[View]) -> dict[str, Any]:
+    sections = {section: n for n, section in enumerate(dict.fromkeys(unit.section for unit in layout.units))}
+    rankings = [_view(layout, *view) for view in views]
+    return {
+        # A place that the browser remembers is good only for the same page.
+        "key": hashlib.sha256(repr([(view["order"], view["first"]) for view in rankings]).encode()).hexdigest()[:16],
+        "documents": [{"id": visible(d.id), "title": visible(d.title or "")} for d in views[0][0].documents],
+        "sections": [[visible(heading) for heading in section] for section in sections],
+        "blocks": [
+            [unit.kind, unit.document, sections[unit.section], unit.level, visible(unit.marker), visible(speaker(unit))]
+            for unit in (block.first for block in layout.blocks)
+        ],
+        "paragraphs": [unit.paragraph for unit in layout.units],
+        "places": [place(unit) for unit in layout.units],
+        "views": rankings,
+    }
+
+
+def _view(layout: Layout, ranking: Ranking, shown: Ranking | None) -> dict[str, Any]:
+    """Its lists go with `order`, in which the slider brings units in: the first layer's, then the others'."""
+    places = {key(unit): number for number, unit in enumerate(layout.units)}
+    by_index = {sentence.index: places[key(sentence)] for sentence in ranking}
+    first = {sentence.index for sentence in shown or first_layer(ranking)}
+    ordered = sorted(ranking, key=lambda sentence: (sentence.index not in first, sentence.rank))
+    return {
+        "query": visible(ranking.query or ""),
+        "unmatched": ranking.matched is False,
+        "first": len(first),
+        "order": [by_index[sentence.index] for sentence in ordered],
+        "indices": [sentence.index for sentence in ordered],
+        "ranks": [sentence.rank for sentence in ordered],
+        "relevances": [round(sentence.relevance, 2) for sentence in ordered if sentence.relevance is not None],
+        "keywords": [[visible(word) for word in sentence.keywords] for sentence in ordered],
+        "ties": [[by_index[tie] for tie in sentence.ties if tie in by_index] for sentence in ordered],
+        "topics": [None if sentence.kind == "heading" else sentence.topic for sentence in ordered],
+        "topicNames": _topic_names([sentence for sentence in ranking if sentence.kind != "heading"]),
+    }
+
+
+def _topic_names(sentences: Sequence[RankedSentence]) -> list[tuple[int, str]]:
+    """Each topic, best first, with the key words that most set it apart."""
+    weights: dict[int, dict[str, float]] = defaultdict(lambda: defaultdict(float))
+    for sentence in sorted(sentences, key=attrgetter("rank")):
+        words = weights[sentence.topic]
+        for order, word in enumerate(sentence.keywords):
+            if (len(word) > 1 or not word.isascii()) and any(map(str.isalpha, word)):
+                words[word] += sentence.rank**-0.25 / (order + 2)
+    spread = Counter(word for words in weights.values() for word in words)
+    return [
+        (topic, visible(", ".join(sorted(words, key=lambda word: -words[word] / spread[word])[:_TOPIC_WORDS])))
+        for topic, words in weights.items()
+    ]
