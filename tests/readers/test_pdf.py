@@ -45,7 +45,7 @@ def test_two_columns_over_a_page_break(read, blocks, drawn):
     assert blocks(data) == [
         ("heading", "Report on the State of the Old Bridge"),
         ("prose", WHOLE),
-        ("prose", "1 A footnote."),
+        ("caption", "A footnote."),
     ]
     (document,) = read(data)
     assert [(document.text[at : at + 8], page) for at, page in document.pages] == [
@@ -74,8 +74,8 @@ def test_paragraphs_by_indent_gap_and_marker(blocks):
         ("prose", "The first"),
         ("prose", "The second"),
         ("prose", "The third"),
-        ("item", "- one"),
-        ("item", "- another"),
+        ("item", "one item"),
+        ("item", "another item"),
     ]
 
 

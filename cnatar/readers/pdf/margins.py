@@ -5,7 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 
-from cnatar.readers.pdf.glyphs import Line, join, rows
+from cnatar.readers.pdf.lines import Line, join, rows
+from cnatar.readers.pdf.numbering import LABEL
 
 _DEPTH = 3  # Rows from either edge.
 _MARGIN = 0.2  # Of the page's height.
@@ -37,7 +38,8 @@ def without_running_heads(pages: list[list[Line]], size: float) -> list[list[Lin
         count = max((len(seen[key]) for key in _keys(edge.line, size)), default=0)
         # Where other pages have running text, two equal lines are chance.
         in_margin = edge.apart and apart[round(edge.line.y)] >= 0.7 * everything[round(edge.line.y)]
-        return count >= (2 if in_margin else max(2, 0.6 * len(pages)))
+        large = edge.line.size > 1.25 * size  # Two slides, or two chapters, may have the same heading.
+        return count >= (2 if in_margin and not large else max(2, 0.6 * len(pages)))
 
     # A head that names the section may appear only once, but at the height where the others recur.
     recurring = Counter(round(edge.line.y) for edge in edges if edge.apart and recurs(edge))
@@ -45,6 +47,8 @@ def without_running_heads(pages: list[list[Line]], size: float) -> list[list[Lin
     for side in sides:
         for depth, edge in enumerate(side):
             y = round(edge.line.y)
+            if (label := LABEL.fullmatch(edge.line.text)) and not label["count"]:
+                break  # "Chapter", over its number.
             in_band = edge.apart and edge.line.size < 1.1 * size and recurring[y] >= max(2, 0.6 * everything[y])
             if not (recurs(edge) or in_band or (edge.apart and depth < 2 and _FOLIO.fullmatch(edge.line.text))):
                 break
@@ -62,7 +66,7 @@ def _edges(page: list[list[Line]]) -> Iterator[_Edge]:
 
 def _keys(line: Line, size: float) -> Iterator[Hashable]:
     """What another page's head would share with this one: its words, or a number that rises with the page."""
-    if _MARGIN < line.y / line.height < 1 - _MARGIN:
+    if _MARGIN < line.y / line.words[0].frame.height < 1 - _MARGIN:
         return
     y, text = round(line.y / 4), line.text
     yield y, text

@@ -1,121 +1,161 @@
-"""Lines in reading order to paragraphs, headings, items and captions."""
+"""Lines in reading order to paragraphs, items, captions, footnotes, code and rows. Headings are told later."""
 
 import re
-from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import pairwise
+from dataclasses import replace
 
-from cnatar.readers.pdf.glyphs import Line
-from cnatar.types.document import Kind
+from cnatar.readers.pdf.breaks import CAPTION, Breaks, is_item, same_type
+from cnatar.readers.pdf.contents import has_leaders
+from cnatar.readers.pdf.displays import FOOTNOTE, footnotes, with_displays
+from cnatar.readers.pdf.lines import SIDEWAYS, Line, is_raised, is_wordy, line_of
+from cnatar.readers.pdf.numbering import BULLET, heading_number, item_marker
+from cnatar.readers.pdf.passage import Passage
+from cnatar.readers.pdf.tables import with_tables
 
-_ENDED = re.compile(r"[.?!:。][\"”’')\]]*\d{0,2}$")
-_BULLET = re.compile(r"[•◦▪▫■□●○‣⁃∙·►]")
-_MARKER = re.compile(r"([-–*]|\(?(\d{1,2}|[a-z]|[ivx]{2,4})[.)]|\[\d+\]) ")
-_CAPTION = re.compile(r"(?i)(figure|fig\.|table) ?[\dIVX][\dIVX.-]*([:.] | [–—-] |$)")
-_CONTENTS = re.compile(r"(\. ?){5} *[\divx]+$")
-_INTERRUPTIONS = 12  # Footnotes and captions that may stand between the halves of a paragraph.
+_INTERRUPTIONS = 150  # Footnotes, rows and labels that may stand between the halves of a paragraph.
+_WORDS = re.compile(r"[^\W\d_]{4}|[a-z]{2}|[^\0-\u2e80]|\w[.?!]$")
+_KEYWORDS = re.compile(
+    r"(?i)(additional )?(key ?words( and phrases)?|index terms|ccs concepts|jel (codes|classification)) ?([:.—–]|$)"
+)
 
 
-def paragraphs(lines: list[Line], size: float) -> Iterator[tuple[Kind, list[Line]]]:
-    """`size` is that of the body text. A paragraph goes on over the end of a column or page."""
-    lines = [line for line in lines if not _CONTENTS.search(line.text)]
-    breaks = _Breaks(lines)
-    groups: list[list[Line]] = []
-    for line in lines:
-        if groups and not breaks.between(groups[-1], line):
-            groups[-1].append(line)
+def paragraphs(lines: list[Line], headings: dict[Line, Passage], breaks: Breaks, size: float) -> list[Passage]:
+    """`headings` has the first line of each one that is known already. `size` is that of the body text."""
+    notes = footnotes(lines, size)
+    passages: list[Passage] = []
+    group: list[Line] = []
+    for item in _items(lines, headings, notes, breaks, size):
+        if isinstance(item, Passage):
+            passages.append(item)
+            group = []
+        elif item in notes:
+            if group and group[0] in notes and group[0].above(item) and not _opens_footnote(item, group[-1]):
+                group.append(item)
+            else:
+                passages.append(_footnote(group := [item]))
+        elif has_leaders(item):
+            passages.append(Passage([item], furniture=True))
+            group = []
+        elif group and group[0] not in notes and not breaks.between(group, item):
+            group.append(item)
         else:
-            groups.append([line])
-    blocks: list[tuple[Kind, list[Line]]] = []
-    for group in groups:
-        kind = _kind(group, size)
-        if kind == "prose" and (earlier := _interrupted(blocks, group[0], breaks)):
-            earlier.extend(group)
+            heading, item = _run_in(item)
+            passages += [heading] if heading else []
+            passages.append(Passage(group := [item]))
+    for before, passage in zip([None, *passages], passages, strict=False):
+        if passage.kind == "prose":
+            _classify(passage, before, size)
+    return passages
+
+
+def rejoined(passages: list[Passage], breaks: Breaks) -> list[Passage]:
+    """A paragraph goes on over the end of a column or page, past any footnote or figure between."""
+    kept: list[Passage] = []
+    for passage in passages:
+        if passage.kind == "prose" and not passage.aside and (earlier := _interrupted(kept, passage, breaks)):
+            earlier.lines.extend(passage.lines)
         else:
-            blocks.append((kind, group))
-    return iter(blocks)
+            kept.append(passage)
+    return kept
 
 
-class _Breaks:
-    """Knows the document's line spacing, and where each column's lines end."""
-
-    def __init__(self, lines: list[Line]) -> None:
-        steps: dict[float, Counter[int]] = defaultdict(Counter)
-        for above, below in pairwise(lines):
-            if _stacked(above, below) and above.size == below.size and not _ENDED.search(above.text):
-                steps[above.size][round(below.y - above.y)] += 2 if below.text[0].islower() else 1
-        self._leading = {size: min(counts.most_common(1)[0][0], 3 * size) for size, counts in steps.items()}
-        ends: dict[tuple[int, int], list[float]] = defaultdict(list)
-        for line in lines:
-            ends[line.page, line.column].append(line.right)
-        self._margins = {column: _margin(rights) for column, rights in ends.items()}
-
-    def between(self, group: list[Line], line: Line) -> bool:
-        last = group[-1]
-        if not _same_type(last, line) or last.tabular or line.tabular or _BULLET.match(line.text):
-            return True
-        ended, goes_on = bool(_ENDED.search(last.text)), line.text[0].islower() and not _MARKER.match(line.text)
-        if last.face != line.face and not goes_on and (ended or self.short(last, line)):
-            return True
-        if not _stacked(last, line):
-            return not goes_on and (self.short(last, line) or bool(_CAPTION.match(line.text)) or ended)
-        if line.y - last.y > 1.2 * self._leading.get(last.size, 1.35 * last.size) + 0.5:
-            return True
-        if goes_on:
-            return self.short(last, line, slack=0.5)
-        indented = line.left - last.left > 0.7 * line.size and (len(group) > 1 or not _is_item(last))
-        listed = _MARKER.match(line.text) and (ended or _is_item(group[0]))
-        centred = line.size > 12 and abs(line.left + line.right - last.left - last.right) < 3 and not ended
-        return bool(listed) or (ended and indented) or (self.short(last, line) and not centred)
-
-    def short(self, line: Line, following: Line, slack: float = 0.2) -> bool:
-        """Whether the next word would easily have fitted, so that the line was ended on purpose."""
-        word = (following.right - following.left) * len(following.text.split()[0]) / len(following.text)
-        margin, justified = self._margins[line.page, line.column]
-        if justified and _ENDED.search(line.text):
-            return margin - line.right > 0.5 * line.size
-        spare = (margin - line.left) * (slack / 4 if _ENDED.search(line.text) else slack)
-        return margin - line.right > word + line.size + spare and not line.text.endswith(("-", ","))
+def mark_items(passages: list[Passage], breaks: Breaks) -> None:
+    """Give each paragraph that opens with a bullet or number its kind, marker and depth."""
+    indents: list[float] = []
+    for passage in passages:
+        first = passage.lines[0]
+        match = item_marker(first)
+        if passage.kind == "prose" and match and match.end() < len(passage.text):
+            indent = breaks.indent(first)
+            indents = [outer for outer in indents if outer < indent - 0.8] + [indent]
+            passage.kind, passage.skip, passage.level = "item", match.end(), len(indents)
+            passage.marker = match[1] if match.lastindex else ""
+        elif passage.kind == "heading" or (
+            passage.kind == "prose" and indents and breaks.indent(first) < indents[0] + 0.5
+        ):
+            indents = []
 
 
-def _margin(rights: list[float]) -> tuple[float, bool]:
-    """Where a column's lines end, and whether most of them end just there."""
-    middle = sorted(rights)[2 * len(rights) // 3]
-    justified = sum(abs(right - middle) < 0.5 for right in rights) >= max(4, 0.4 * len(rights))
-    return middle if justified else max(rights), justified
+def _items(
+    lines: list[Line], headings: dict[Line, Passage], notes: set[Line], breaks: Breaks, size: float
+) -> Iterator[Line | Passage]:
+    taken = {line for heading in headings.values() for line in heading.lines}
+    stretch: list[Line] = []
+    for line in [*lines, None]:
+        if line and line not in taken and line not in notes:
+            stretch.append(line)
+            continue
+        yield from with_displays(list(with_tables(stretch, size)), breaks, size)
+        stretch = []
+        if line and (line in headings or line in notes):
+            yield headings.get(line, line)
 
 
-def _stacked(above: Line, below: Line) -> bool:
-    return (above.page, above.column) == (below.page, below.column)
+def _opens_footnote(line: Line, last: Line) -> bool:
+    return bool(FOOTNOTE.match(line.text)) and (is_raised(line.words[0], line) or last.ended)
 
 
-def _same_type(a: Line, b: Line) -> bool:
-    """A line that is mostly code or small capitals is a little smaller, but still carries the sentence on."""
-    ratio = max(a.size, b.size) / min(a.size, b.size)
-    return ratio < 1.06 or (ratio < 1.3 and _stacked(a, b) and not _ENDED.search(a.text) and b.text[0].islower())
+def _footnote(lines: list[Line]) -> Passage:
+    mark = FOOTNOTE.match(lines[0].text)
+    return Passage(lines, "caption", marker=mark[1] if mark else "", skip=mark.end() if mark else 0, aside=True)
 
 
-def _is_item(line: Line) -> bool:
-    return bool(_BULLET.match(line.text) or _MARKER.match(line.text))
+def _run_in(line: Line) -> tuple[Passage | None, Line]:
+    """The heading that opens a paragraph's first line, if one does, and the rest of the line."""
+    number = heading_number(line.text)
+    start = 1 if number and len(number.parts) > 1 and number.marker == line.words[0].text else 0
+    font, words = line.words[start].font, line.words
+    if font.listing or font.maths or not (font.bold or (start and font.italic)) or (is_item(line) and not start):
+        return None, line
+    end = next((place for place in range(start, len(words)) if words[place].font is not font), 0)
+    if not end or words[end].font.bold or words[end].font.maths or not words[end].text[0].isupper():
+        return None, line
+    head, rest = (replace(line_of(part), column=line.column) for part in (words[:end], words[end:]))
+    set_off = head.text.endswith(".") or (rest.left - head.right > 0.75 * line.size and not head.text.endswith(":"))
+    if (
+        not set_off
+        or not words[start].text[0].isupper()
+        or CAPTION.match(head.text + " ")
+        or _KEYWORDS.match(head.text)
+        or not is_wordy(rest.text, 2)
+    ):
+        return None, line
+    return Passage([head], "heading", run_in=True), replace(rest, left=line.left)
 
 
-def _kind(group: list[Line], size: float) -> Kind:
-    first, last = group[0], group[-1]
-    if _CAPTION.match(first.text) or first.tabular:
-        return "caption"
-    stands_out = first.size > 1.12 * size or all(line.face == "bold" or line.text.isupper() for line in group)
-    if stands_out and len(group) <= 3 and not (last.text.endswith(".") and len(first.text.split()) > 3):
-        return "heading"
-    return "item" if _is_item(first) else "prose"
+def _classify(passage: Passage, before: Passage | None, size: float) -> None:
+    first, text = passage.lines[0], passage.text
+    if CAPTION.match(first.text):
+        passage.kind, passage.aside = "caption", True
+    elif first.column >= SIDEWAYS:
+        passage.aside = True
+    elif ((match := _KEYWORDS.match(text)) and match.end() < len(text)) or (
+        before and _KEYWORDS.fullmatch(before.text) and len(passage.lines) <= 4
+    ):
+        passage.furniture = True
+    elif (len(text) < 30 and not _WORDS.search(text) and not first.bold) or (
+        first.size < 0.85 * size and not is_wordy(text) and not text.endswith(".")
+    ):
+        passage.furniture = passage.aside = True  # The labels in a figure.
 
 
-def _interrupted(blocks: list[tuple[Kind, list[Line]]], line: Line, breaks: _Breaks) -> list[Line] | None:
-    """The unfinished paragraph that this line carries on, from before a footnote or a figure."""
-    for kind, group in reversed(blocks[-_INTERRUPTIONS:]):
-        last = group[-1]
-        if kind in ("prose", "item") and _same_type(last, line) and abs(last.size - line.size) < 0.5:
-            unfinished = not _ENDED.search(last.text) and not breaks.short(last, line)
-            return group if unfinished and (line.text[0].islower() or not _stacked(last, line)) else None
-        if kind == "heading" and last.size >= line.size:
+def _interrupted(passages: list[Passage], rest: Passage, breaks: Breaks) -> Passage | None:
+    """The unfinished paragraph that this one carries on."""
+    line = rest.lines[0]
+    if rest.furniture or BULLET.match(line.text):
+        return None
+    for passage in passages[: -_INTERRUPTIONS - 1 : -1]:
+        last = passage.lines[-1]
+        if passage.aside:
+            continue
+        if passage.kind == "prose" and same_type(last, line) and abs(last.size - line.size) < 0.5:
+            unfinished = not last.ended and not passage.furniture and not breaks.short(last, line)
+            listed = is_item(line) and (is_item(passage.lines[0]) or last.above(line))
+            turns = not last.above(line) and (is_wordy(rest.text, 3) or rest.lines[-1].ended)
+            if unfinished and not listed and (line.text[0].islower() or turns):
+                return passage
+            if last.above(line) or len(passage.lines) > 1 or last.ended:
+                return None
+        elif passage.kind == "heading" or (passage.kind == "code" and passages[-1] is passage):
             return None
     return None

@@ -3,11 +3,15 @@
 import re
 from itertools import pairwise
 
-from cnatar.readers.pdf.glyphs import Line
+from cnatar.readers.pdf.lines import Line
+
+Run = tuple[str, Line | None]
+"""A piece of the document's text, and the line that it is, unless the reader added it."""
 
 _SOFT_HYPHEN = "\xad"
 _BROKEN = re.compile(rf"([^\W\d_]+)[-{_SOFT_HYPHEN}]$")
 _WORD = re.compile(r"[^\W\d_]+")
+_UNSPACED = re.compile("[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")  # Chinese and Japanese.
 # Words that open compounds, and the few endings with which they make one word instead.
 _COMPOUNDING = re.compile("long|short|high|low|well|self|half|full|open|first|second|third|two|three|large|small")
 _SUFFIXES = re.compile(
@@ -23,11 +27,11 @@ class Joiner:
         self._compounds = set(re.findall(r"(?<!\w)(?=(\w+-\w+))", text))
         self._words = set(_WORD.findall(re.sub(rf"(?<!\w)\w+[-{_SOFT_HYPHEN}]\n\w+", " ", text)))
 
-    def runs(self, lines: list[Line]) -> list[tuple[str, int]]:
-        """Each line, ended so that the next can follow it directly, with its page."""
+    def runs(self, lines: list[Line]) -> list[Run]:
+        """Each line, ended so that the next can follow it directly."""
         texts = [self._ended(line.text, after.text) for line, after in pairwise(lines)]
         texts.append(lines[-1].text)
-        return [(text.replace(_SOFT_HYPHEN, ""), line.page) for text, line in zip(texts, lines, strict=True)]
+        return [(text.replace(_SOFT_HYPHEN, ""), line) for text, line in zip(texts, lines, strict=True)]
 
     def _ended(self, text: str, following: str) -> str:
         head, tail = _BROKEN.search(text[-60:]), _WORD.match(following)
@@ -35,7 +39,8 @@ class Joiner:
             return text + " " if tail[0] == "and" or head[1].lower() in self._words else text[:-1]  # "pre- and post-"
         if head and tail and not self._is_compound(head[1], tail[0]):
             return text[:-1]
-        return text if re.search(r"[^\s-]([-–—/]|--)$", text[-3:]) else text + " "
+        unspaced = _UNSPACED.match(text[-1]) and _UNSPACED.match(following)
+        return text if unspaced or re.search(r"[^\s-]([-–—/]|--)$", text[-3:]) else text + " "
 
     def _is_compound(self, head: str, tail: str) -> bool:
         left, right = head.lower(), tail.lower()
