@@ -2,6 +2,7 @@
 
 import atexit
 import os
+import signal
 import sys
 from contextlib import suppress
 from importlib import import_module
@@ -43,7 +44,10 @@ def main() -> None:
     """Run a command, and turn whatever stops it into one line and an exit status."""
     # Help needs no spaCy, and a named pipeline may be built on torch.
     tune(without_torch=not any(word.startswith(("-h", "--help", "--version", "--spacy-model")) for word in sys.argv))
-    status = run(sys.argv[1:])
+    for name in ("SIGTERM", "SIGHUP"):
+        if (number := getattr(signal, name, None)) and signal.getsignal(number) is signal.SIG_DFL:  # Not under nohup.
+            signal.signal(number, _unwind)
+    status = run()
     # Python would wait for documents still under way after Ctrl-C or `| head`, and then free every model.
     atexit._run_exitfuncs()
     for stream in sys.stdout, sys.stderr:
@@ -52,7 +56,8 @@ def main() -> None:
     os._exit(status)
 
 
-def run(arguments: list[str]) -> int:
+def run(arguments: list[str] | None = None) -> int:
+    """By default click takes the process's own arguments, and on Windows expands their wildcards."""
     try:
         status = cli.main(arguments, prog_name="cnatar", standalone_mode=False) or 0
         sys.stdout.flush()
@@ -66,11 +71,20 @@ def run(arguments: list[str]) -> int:
         return _fail(str(error), 2 if isinstance(error, UsageError) else 1 if isinstance(error, DocumentError) else 3)
     except (click.Abort, KeyboardInterrupt):
         return 130
+    except SystemExit as error:
+        if not isinstance(error.code, int):
+            raise
+        return error.code
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     except OSError as error:
         return _fail(f"{error.filename}: {error.strerror}" if error.filename else error.strerror or str(error), 3)
+
+
+def _unwind(number: int, _: object) -> None:
+    """Stop as Ctrl-C does, so that half-written files are removed."""
+    raise SystemExit(128 + number)
 
 
 def _fail(message: str, status: int) -> int:

@@ -4,16 +4,15 @@ import logging
 import sys
 import threading
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
-from dataclasses import replace
-from typing import Any
+from contextlib import AbstractContextManager, ExitStack
 
 import click
 
+from cnatar.cli.bar import Bar
 from cnatar.corpus.discovery import Inputs
+from cnatar.corpus.outcome import Outcome
+from cnatar.system import progress
 from cnatar.types.document import Failure
-from cnatar.types.ranking import Ranking
 from cnatar.writers.escapes import visible
 
 _log = logging.getLogger("cnatar")
@@ -25,30 +24,38 @@ class Console(AbstractContextManager["Console"]):
     def __init__(self, inputs: Inputs | None = None, *, quiet: bool = False, verbose: bool = False) -> None:
         self._inputs, self._quiet, self._verbose = inputs, quiet, verbose
         self._counts: Counter[str] = Counter()
+        self._said: set[str] = set()
         self._lock = threading.RLock()
-        self._bar: Any = None
+        self._bar = Bar()
+        self._restore = ExitStack()
 
     def __enter__(self) -> "Console":
-        self._level = _log.level
-        _log.setLevel(logging.ERROR if self._quiet else self._level)
-        if self._inputs and self._inputs.several and not self._quiet and sys.stderr.isatty():
-            self._bar = _progress_bar(self._inputs)
+        self._restore.callback(_log.setLevel, _log.level)
+        _log.setLevel(logging.ERROR if self._quiet else _log.level)
+        if not self._quiet and sys.stderr.isatty():
+            self._restore.callback(self._bar.close)
+            self._restore.enter_context(progress.reported_to(self._bar.step))
+            if self._inputs and self._inputs.several:
+                self._bar.follow(self._inputs)
         return self
 
     def __exit__(self, *_: object) -> None:
-        _log.setLevel(self._level)
-        if self._bar:
-            self._bar.stop()
+        self._restore.close()
 
-    def result(self, path: str, result: Ranking | Failure) -> None:
-        if isinstance(result, Failure):
-            return self.failure(path, result)
+    def outcome(self, path: str, outcome: Outcome, *, told: bool = False) -> None:
+        if outcome.failure:
+            return self.failure(path, outcome.failure, told=told)
         self._count("ranked")
         if self._verbose:
-            self._say(f"{result.id}: {result.sentence_count:,} sentences, language {result.language}")
-        for document in () if self._quiet else result.documents:
-            for note in document.notes:
-                self._say(f"{document.id}: {note}")
+            self._say(f"{outcome.id}: {outcome.sentence_count:,} sentences, language {outcome.language}")
+        for note in () if self._quiet else outcome.notes:
+            self._say("standard input" + note[1:] if note.startswith("-: ") else note)
+
+    def remark(self, message: str | None) -> None:
+        """Something about the whole run, which is said once."""
+        if message and message not in self._said and not self._quiet:
+            self._said.add(message)
+            self._say(message)
 
     def failure(self, path: str, failure: Failure, *, told: bool = False) -> None:
         self._count("failed")
@@ -63,18 +70,10 @@ class Console(AbstractContextManager["Console"]):
         self._count("already done", count)
 
     def next_file(self) -> None:
-        if self._bar:
-            self._bar.advance(self._bar.task_ids[0])
+        self._bar.next_file()
 
-    @contextmanager
-    def aside(self) -> Iterator[None]:
-        """Take the bar off the terminal while something else is written there."""
-        with self._lock:
-            if self._bar:
-                self._bar.stop()
-            yield
-            if self._bar:
-                self._bar.start()
+    def aside(self) -> AbstractContextManager[None]:
+        return self._bar.aside()
 
     def close(self, *, with_counts: bool = False) -> int:
         """Say the closing line, and return the exit status."""
@@ -93,32 +92,15 @@ class Console(AbstractContextManager["Console"]):
     def status(self) -> int:
         return int(bool(self._counts["failed"]) or not self._counts)
 
+    @property
+    def all_failed(self) -> bool:
+        return 0 < self._counts["failed"] == self._counts.total()
+
     def _count(self, kind: str, count: int = 1) -> None:
         with self._lock:
             self._counts[kind] += count
-            if self._bar:
-                self._bar.update(self._bar.task_ids[0], documents=self._counts.total())
+            self._bar.count(self._counts.total())
 
     def _say(self, message: str) -> None:
         with self.aside():
             click.echo(f"cnatar: {visible(message)}", err=True)
-
-
-def _progress_bar(inputs: Inputs) -> Any:
-    from rich import console, progress
-
-    columns = (progress.BarColumn(), "{task.fields[documents]:,} documents", progress.TimeRemainingColumn())
-    if not (screen := console.Console(stderr=True)).is_interactive:
-        return None
-    bar = progress.Progress(*columns, console=screen, transient=True, redirect_stdout=False)
-    task = bar.add_task("", total=None, documents=0)
-
-    def count_files() -> None:
-        """A second walk, so that the first results do not wait for the total."""
-        if (total := sum(1 for _ in replace(inputs, passed_over=Counter(), is_output=lambda path: False))) > 1:
-            bar.update(task, total=total)
-
-    if not inputs.files_from:
-        threading.Thread(target=count_files, daemon=True).start()
-    bar.start()
-    return bar

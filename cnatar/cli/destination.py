@@ -10,7 +10,12 @@ from pathlib import Path
 
 from cnatar.cli.console import Console
 from cnatar.errors import SetupError, UsageError
-from cnatar.system.files import atomic
+from cnatar.system.files import replacing
+from cnatar.writers import Writer
+
+
+class _NothingToWrite(Exception):
+    pass
 
 
 def is_terminal(output: str | None) -> bool:
@@ -18,27 +23,34 @@ def is_terminal(output: str | None) -> bool:
 
 
 @contextmanager
-def opened(output: str | None, console: Console) -> Iterator[Callable[[str], None]]:
+def opened(output: str | None, console: Console) -> Iterator[Callable[[str | bytes], None]]:
     """Yield the function that writes, in UTF-8 whatever the locale. A closed pipe ends the block quietly."""
-    with failing_as(output or "standard output"), suppress(BrokenPipeError), ExitStack() as stack:
+    with failing_as(output or "standard output"), suppress(BrokenPipeError, _NothingToWrite), ExitStack() as stack:
         if output in (None, "-"):
             # Not sys.stdout, which would fail a second time at exit with what it could not write.
             file = stack.enter_context(open(sys.stdout.fileno(), "wb", closefd=False))
         elif os.path.exists(output) and not os.path.isfile(output):
             file = stack.enter_context(open(output, "wb"))  # A device or a pipe must not be replaced.
         else:
-            partial = stack.enter_context(atomic(target := Path(os.path.realpath(output))))
+            partial = stack.enter_context(replacing(target := Path(os.path.realpath(output))))
             file = stack.enter_context(open(partial, "wb"))
             if target.exists():
                 shutil.copymode(target, partial)
         aside = console.aside if file.isatty() else nullcontext
 
-        def write(text: str) -> None:
+        def write(text: str | bytes) -> None:
             with aside():
-                file.write(text.encode())
+                file.write(text.encode() if isinstance(text, str) else text)
                 file.flush()
 
         yield write
+
+
+def finish(writer: Writer, console: Console) -> None:
+    """End a block of `opened`. Where every document failed and left no record, an earlier file is kept."""
+    if console.close() and console.all_failed and not writer.count:
+        raise _NothingToWrite
+    writer.finish()
 
 
 @contextmanager

@@ -3,9 +3,9 @@
 import click
 
 from cnatar.cli import options
+from cnatar.readers.formats import NAMES
 
-INPUT_FORMATS = ("text", "html", "markdown", "pdf", "docx", "srt", "vtt", "csv", "tsv", "jsonl")
-OUTPUT_FORMATS = ("text", "table", "json", "jsonl", "tsv", "html")
+OUTPUT_FORMATS = ("text", "table", "json", "jsonl", "tsv", "markdown", "html")
 
 reading = options.group(
     click.argument("paths", nargs=-1, type=click.Path(readable=False), metavar="[PATH | DIR | -]..."),
@@ -13,8 +13,9 @@ reading = options.group(
     click.option("-0", "--null", is_flag=True, help="The paths in --files-from end with NULs."),
     click.option(
         "--input-format",
-        type=click.Choice(INPUT_FORMATS, case_sensitive=False),
-        help="[default: by suffix, else by content]",
+        type=click.Choice(NAMES, case_sensitive=False),
+        metavar="FORMAT",
+        help=f"One of {', '.join(NAMES)}.  [default: by suffix, else by content]",
     ),
     click.option("--text-field", default="text", show_default=True, metavar="NAME", help="A row's text."),
     click.option("--id-field", default="id", show_default=True, metavar="NAME", help="A row's id."),
@@ -22,6 +23,15 @@ reading = options.group(
 )
 showing = options.group(
     options.length,
+    click.option("--tokens", type=click.IntRange(1), metavar="N", help="Keep the best that print in N tokens."),
+    click.option(
+        "--tokenizer", metavar="NAME", help="For --tokens: a hub name or a tokenizer.json.  [default: MiniLM's]"
+    ),
+    click.option(
+        "--per",
+        type=click.Choice(["section", "speaker"]),
+        help="Apply the length to each top-level section, or to each speaker.",
+    ),
     click.option("--order", type=click.Choice(["rank", "document"]), help="The order of the sentences."),
     click.option(
         "--format",
@@ -42,6 +52,13 @@ showing = options.group(
 output = click.option(
     "-o", "--output", type=click.Path(dir_okay=False, readable=False), help="Write to FILE, whole or not at all."
 )
-query = click.option("--query", metavar="TEXT", help="Rank by importance to this question.")
+query = options.group(
+    click.option("--query", multiple=True, metavar="TEXT", help="Rank by importance to this question. Repeatable."),
+    click.option(
+        "--query-field",
+        metavar="NAME",
+        help="A row's own question, or list of them; '' for none.  [default: query, where a row has it]",
+    ),
+)
 merge = click.option("--merge", is_flag=True, help="Rank all the documents as one collection.")
 quiet = click.option("-q", "--quiet", is_flag=True, help="Report only errors.")

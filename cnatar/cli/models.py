@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from cnatar.cli import options
+from cnatar.errors import SetupError
 from cnatar.settings import PRESETS, Runtime, Settings
 
 
@@ -47,6 +48,13 @@ def download(presets: tuple[str, ...], codes: tuple[str, ...], **values: Any) ->
 
     if not presets and not codes:
         store.hub_folder(languages.SUPPORT_JUDGE, values["offline"])
+    missing: dict[str, None] = {}
     for code in codes or ["en"]:
         for preset in presets or PRESETS:
-            Ranker(Settings.of(preset, language=code), Runtime(**values)).toolkit(code).download()
+            toolkit = Ranker(Settings.of(preset, language=code), Runtime(**values)).toolkit(code)
+            toolkit.download()
+            missing |= dict.fromkeys(toolkit.missing_packages())
+    if missing:
+        raise SetupError(
+            f"the models are here, but ranking also needs a package; run `pip install {' '.join(missing)}`"
+        )

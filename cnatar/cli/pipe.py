@@ -6,13 +6,13 @@ import stat
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import replace
+from itertools import chain, islice
 from typing import Any
 
 from cnatar.cli import destination
 from cnatar.cli.console import Console
 from cnatar.cli.request import Request
-from cnatar.corpus import staged, stream
+from cnatar.corpus import staged
 from cnatar.corpus.staged import Staged
 from cnatar.errors import UsageError
 from cnatar.pipeline import Ranker
@@ -29,53 +29,66 @@ def run(stage: str, request: Request) -> int:
     Settings().but(**request.settings)  # A wrong value is refused before any input comes.
     if stage != "select" and not graph and request.style.terminal:
         raise UsageError(f"the output of {stage} is for the next stage, not a terminal; pipe it on, or give -o FILE")
+    if request.style.format == "pdf":
+        raise UsageError("a stage file holds no PDF to highlight; use `cnatar rank --format pdf`")
+    request.load_tokenizer()
     console = Console(inputs if stage == "parse" else None, quiet=request.quiet)
     with console, destination.opened(request.output, console) as write:
-        items = _reported(_through(stage, request, console), console)
+        items = _through(stage, request, console)
         if stage == "select":
-            _show(items, request, write)
+            _show(items, request, console, write)
         elif graph:
-            write(_graphml(item.value for item in items if isinstance(item.value, Analysis)))
+            write(_graphml(item.value for item in _reported(items, console) if isinstance(item.value, Analysis)))
         else:
-            for item in items:
+            for item in _reported(items, console):
                 write(staged.dumps(item, stage))
-        console.close()
+        if stage != "select":
+            console.close()
     return console.status
 
 
 def _through(stage: str, request: Request, console: Console) -> Iterator[Staged[Any]]:
     """The input after this stage, under the settings so far and this command's own."""
+    inputs = request.inputs
     if stage == "parse":
-        ranker = Ranker(Settings.of(**request.settings), request.runtime)
-        return staged.apply(ranker.parse, staged.read(request.inputs, console.next_file))
+        parse = Ranker(Settings.of(**request.settings), request.runtime).parse
+        return staged.apply(parse, staged.read(inputs.documents(console.next_file), inputs.several))
+
+    def ranker(analysis: Analysis) -> Ranker:
+        settings = analysis.settings.but(**request.settings)
+        return Ranker(request.shown_only(settings) if stage == "select" else settings, request.runtime)
 
     def work(analysis: Analysis) -> Any:
-        ranker = Ranker(analysis.settings.but(**request.settings), request.runtime)
         if stage == "embed":
-            return ranker.embed(analysis, request.query)
-        return stream.worded(getattr(ranker, stage)(analysis))
+            console.remark(request.questions.unused(analysis.documents[0], merged=request.merge))
+        return getattr(ranker(analysis), stage)(analysis)
 
-    loaded = (item for path in request.inputs.paths for item in staged.load(path, stage, piped=_is_pipe(path)))
-    return staged.merged(staged.apply(work, loaded)) if request.merge else staged.apply(work, loaded)
+    questions = request.questions.for_merged() if request.merge else request.questions
+    items = staged.apply(
+        work, (item for path in inputs.paths for item in staged.load(path, stage, piped=_is_pipe(path)))
+    )
+    if stage != "embed":
+        return items
+    items = staged.merged(items) if request.merge else items
+    return staged.asked(items, questions, lambda analysis, question: ranker(analysis).ask(analysis, question))
 
 
-def _reported(items: Iterable[Staged[Any]], console: Console) -> Iterator[Staged[Any]]:
+def _reported(items: Iterable[Staged[Analysis]], console: Console) -> Iterator[Staged[Analysis]]:
     for item in items:
         if isinstance(item.value, Failure):
             console.failure(item.path, item.value, told=item.told)
-        elif isinstance(item.value, Analysis):
-            console.passed_on()
         else:
-            console.result(item.path, item.value)
+            console.passed_on()
         yield item
 
 
-def _show(items: Iterable[Staged[Any]], request: Request, write: Callable[[str], None]) -> None:
-    writer = Writer(request.style.format, write)
-    for item in items:
-        with_id = item.several if request.with_id is None else request.with_id
-        writer.add(replace(request.style, with_id=with_id).piece(item.value))
-    writer.finish()
+def _show(items: Iterator[Staged[Any]], request: Request, console: Console, write: Callable[[bytes], None]) -> None:
+    first = list(islice(items, 1))
+    writer = Writer(request.style.format, write, any(item.with_query for item in first))
+    for item, outcome in staged.outcomes(chain(first, items), request.style, request.with_id):
+        console.outcome(item.path, outcome, told=item.told)
+        writer.add(outcome.piece)
+    destination.finish(writer, console)
 
 
 def _graphml(analyses: Iterator[Analysis]) -> str:

@@ -34,11 +34,13 @@ _options = options.group(
 def rank(**values: Any) -> int:
     """Print every sentence, best first.
 
-    Reads text, HTML, Markdown, PDF, docx, captions, and CSV, TSV or JSONL with a document a row, gzipped or not.
+    Reads text, web pages, Markdown, PDF, office files, EPUB, mail, captions, and CSV, TSV or JSONL with a document a
+    row, gzipped or not.
 
     \b
       cnatar rank article.txt -n 5
       cnatar rank report.pdf --format html -o report.html
+      cnatar rank paper.pdf --format pdf -o highlighted.pdf
       cnatar rank papers/ --output-dir ranked
     """
     return _run(values)
@@ -51,10 +53,11 @@ def summarize(**values: Any) -> int:
 
     \b
       cnatar summarize article.txt
-      cnatar summarize manual.pdf --query "How do I reset it?" --words 500
+      cnatar summarize manual.pdf --query "How do I reset it?" --tokens 500
+      cnatar summarize meeting.vtt --per speaker -n 2 --format markdown
     """
-    length = {} if any(values[name] for name in ("sentences", "percent", "words")) else {"sentences": 3}
-    return _run(values | length | {"order": values["order"] or "document"})
+    length = {} if any(values[name] for name in ("sentences", "percent", "words", "tokens")) else {"sentences": 3}
+    return _run(values | length | {"order": values["order"] or "document", "summary": True})
 
 
 def _run(values: dict[str, Any]) -> int:

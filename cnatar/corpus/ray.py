@@ -6,16 +6,19 @@ import pickle
 import secrets
 import warnings
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from functools import cached_property
 from importlib.util import find_spec
 from typing import Any
 
-from cnatar.batches import size
-from cnatar.corpus.workers import Job, Workers
+from cnatar.batches import workers_beside
+from cnatar.corpus.job import Job, Task
+from cnatar.corpus.outcome import Outcome
+from cnatar.corpus.workers import count_for, hire, placed
 from cnatar.errors import CnatarError, SetupError
 from cnatar.system import concurrency, machine
-from cnatar.types.document import Document, Failure
-from cnatar.types.ranking import Ranking
+from cnatar.system.conveyor import Conveyor, Crew
+from cnatar.types.document import Document
 
 ROUND = 100_000_000
 """Characters sent to the cluster at once. This bounds the driver's memory; each round starts its actors afresh."""
@@ -36,21 +39,21 @@ class Cluster(AbstractContextManager["Cluster"]):
         if self._ray:
             self._ray.shutdown()
 
-    def __call__(self, documents: Iterator[Document | Failure]) -> Iterator[Ranking | Failure]:
-        for batch in concurrency.batches(documents, _weight, ROUND):
-            results = self._rank([document for document in batch if isinstance(document, Document)])
-            for document in batch:
-                yield document if isinstance(document, Failure) else next(results)
+    def __call__(self, tasks: Iterator[Task]) -> Iterator[Outcome]:
+        for batch in concurrency.batches(tasks, _weight, ROUND):
+            outcomes = self._rank([task for task in batch if isinstance(task.document, Document)])
+            for task in batch:
+                yield next(outcomes) if isinstance(task.document, Document) else self._job.do([task])[0]
 
-    def _rank(self, documents: list[Document]) -> Iterator[Ranking | Failure]:
+    def _rank(self, tasks: list[Task]) -> Iterator[Outcome]:
         ray = self._ray = self._ray or _connect(self._address)
         resources = ray.cluster_resources()
-        gpus = 0 if self._job.runtime.device == "cpu" else int(resources.get("GPU", 0))
+        gpus = int(resources.get("GPU", 0)) if self._job.has_encoder and self._job.runtime.device != "cpu" else 0
         cpus = max(1, int(resources.get("CPU", 1)))
-        workers = self._workers or gpus or self._job.workers_for(cpus, resources.get("memory", 0))
+        workers = self._workers or gpus or count_for(self._job, cpus, resources.get("memory", 0))
         smallest = min(int(node["Resources"].get("CPU", 0)) or cpus for node in ray.nodes() if node["Alive"])
         threads = self._job.runtime.threads or max(1, min(cpus // workers, smallest))
-        blocks = list(concurrency.batches(documents, _weight, _BLOCK["cuda" if gpus else "cpu"]))
+        blocks = list(concurrency.batches(tasks, _weight, _BLOCK["cuda" if gpus else "cpu"]))
         rows = [{"place": place, "block": pickle.dumps(block)} for place, block in enumerate(blocks)]
         dataset = ray.data.from_items(rows, override_num_blocks=len(rows)).map_batches(
             _Actor,
@@ -75,23 +78,30 @@ class Cluster(AbstractContextManager["Cluster"]):
 
 
 class _Actor:
-    """Ranks through `Workers`, since Ray would retry for ever a document that kills its actor."""
+    """Ranks through workers of its own, since Ray would retry for ever a document that kills its actor."""
 
     def __init__(self, job: Job) -> None:
-        self._workers = Workers(job)
+        self._job, self._lifetime = job, ExitStack()
 
     def __call__(self, batch: dict[str, Any]) -> dict[str, Any]:
         return {"place": batch["place"], "block": [pickle.dumps(self._rank(block)) for block in batch["block"]]}
 
-    def _rank(self, block: bytes) -> list[Ranking | Failure] | Exception:
+    @cached_property
+    def _crew(self) -> Crew[Task, Outcome]:
+        job, cores = placed(self._job), self._job.runtime.threads or 1
+        count = workers_beside(1, cores, machine.free_memory()) if job.runtime.device == "cuda" else 1
+        return hire(job, count, cores, self._lifetime)
+
+    def _rank(self, block: bytes) -> list[Outcome] | Exception:
         try:
-            return self._workers.rank(pickle.loads(block))
+            with Conveyor(pickle.loads(block), Task.size, ROUND) as conveyor:
+                return list(conveyor.results(lambda: self._crew))
         except (CnatarError, OSError) as error:
             return error
 
 
-def _weight(document: Document | Failure) -> int:
-    return size(document) + _OVERHEAD
+def _weight(task: Task) -> int:
+    return task.size() + _OVERHEAD
 
 
 def keep_to_loopback() -> None:

@@ -1,97 +1,112 @@
 """Ranking on this machine: in this process, or in several that are replaced when they die."""
 
 import logging
-from collections.abc import Iterator, Sequence
-from contextlib import closing
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from functools import partial
 
-from cnatar.batches import size
-from cnatar.settings import Runtime, Settings
-from cnatar.system import concurrency, machine
-from cnatar.system.processes import ChildDied, Pool
+from cnatar import batches
+from cnatar.corpus.job import Job, Task
+from cnatar.corpus.outcome import Outcome
+from cnatar.system import gpus, machine
+from cnatar.system.conveyor import Conveyor, Crew
+from cnatar.system.processes import Pool
 from cnatar.system.startup import tune
-from cnatar.types.document import MAX_CHARACTERS, Document, Failure
-from cnatar.types.ranking import Ranking
+from cnatar.types.document import MAX_CHARACTERS, Document
 
-if TYPE_CHECKING:
-    from cnatar.pipeline import Ranker
-
-ATTEMPTS = 3
-ALONE = 50
-"""Documents that this process ranks before workers are taken to be worth their start."""
-_LARGE, _SMALL = (4, 2 << 30), (1, 768 << 20)
-"""What a worker can keep busy, given that it parses on one thread, and the memory to allow it."""
+_PATIENCE = 0.1
+"""Seconds to see whether the input is large, before this process loads models that only workers would need."""
 
 
 @dataclass(frozen=True)
-class Job:
-    """All that a process needs in order to rank."""
+class Needs:
+    """A worker's."""
 
-    settings: Settings
-    runtime: Runtime
-    query: str | None = None
+    cores: int
+    """What it can keep busy, given that it parses on one thread."""
+    memory: int
+    backlog: int
+    """The characters that must be waiting for workers to repay their start."""
+    batch: int
+    """The characters that make a trip to it cheap beside the work."""
 
-    def ranker(self) -> "Ranker":
-        from cnatar.pipeline import Ranker
-
-        return Ranker(self.settings, self.runtime)
-
-    def rank(self, documents: Iterator[Document | Failure]) -> Iterator[Ranking | Failure]:
-        return self.ranker().rank_many(documents, query=self.query, errors="record")
-
-    def on(self, threads: int) -> "Job":
-        """The same job on this many threads, unless the user chose."""
-        return replace(self, runtime=replace(self.runtime, threads=self.runtime.threads or max(1, threads)))
-
-    def workers_for(self, cores: int, memory: float) -> int:
-        cores_each, bytes_each = _LARGE if self.settings.encoders == "large" else _SMALL
-        return max(1, min(cores // (self.runtime.threads or cores_each), int(memory // bytes_each)))
+    @staticmethod
+    def of(job: Job) -> "Needs":
+        if not job.has_encoder:
+            return Needs(1, 384 << 20, 600_000, 60_000)
+        if job.settings.encoders == "large":
+            return Needs(4, 2 << 30, 150_000, 2_000)
+        return Needs(1, batches.WORKER_MEMORY, 150_000, 8_000)
 
 
-class Workers(Pool):
-    """Processes that rank. If one dies, another takes its documents; one that kills it every time is a failure."""
-
-    def __init__(self, job: Job, count: int = 1) -> None:
-        super().__init__(count, quiet=not logging.getLogger("cnatar").isEnabledFor(logging.WARNING))
-        self._job = job
-
-    def rank(self, documents: Sequence[Document], attempts: int = ATTEMPTS) -> list[Ranking | Failure]:
-        try:
-            return self.call(_rank, self._job, documents)
-        except ChildDied as error:
-            if attempts == 1:
-                return [Failure(documents[0].id, "crashed", f"the worker {error} {ATTEMPTS} times; is memory short?")]
-            return [result for document in documents for result in self.rank([document], attempts - 1)]
+def count_for(job: Job, cores: int, memory: float) -> int:
+    needs = Needs.of(job)
+    return max(1, min(cores // (job.runtime.threads or needs.cores), int(memory // needs.memory)))
 
 
-def rank(job: Job, workers: int | None, documents: Iterator[Document | Failure]) -> Iterator[Ranking | Failure]:
-    """An engine. With no number of workers given, it starts alone and calls in as many as suit if the run goes on."""
-    if workers is None and not job.runtime.threads and machine.device(job.runtime) == "cpu":
-        workers = job.workers_for(machine.cores(), machine.free_memory())
-        if workers > 1:
-            yield from job.rank(_first(documents))
-    yield from _in_workers(job, workers, documents) if workers and workers > 1 else job.rank(documents)
+def rank(job: Job, jobs: int | None, tasks: Iterator[Task]) -> Iterator[Outcome]:
+    """An engine. With no number of `jobs` given, it calls in as many workers as suit once enough work is waiting."""
+    with Conveyor(tasks, Task.size, Needs.of(job).backlog) as conveyor, ExitStack() as stack:
+        job = placed(job)
+        # Three documents at once let the encoders run while the next is parsed.
+        alone = Crew(job.do, 3 if job.has_encoder else 1, 0 if job.has_encoder else 10_000, batches.ROOM)
+
+        def team(count: int) -> Crew[Task, Outcome]:
+            return alone if count == 1 and job.runtime.device == "cpu" else hire(job, count, machine.cores(), stack)
+
+        chosen = team(jobs) if jobs else None
+        if chosen is alone or not (chosen or conveyor.backs_up(_PATIENCE)):
+            job.ranker()  # Imported while the first file is read; and a wrong language or device stops us now.
+
+        def crew() -> Crew[Task, Outcome]:
+            nonlocal chosen
+            if not chosen and conveyor.backs_up():
+                chosen = team(_suitable(job))
+            return chosen or alone
+
+        yield from conveyor.results(crew)
 
 
-def _first(documents: Iterator[Document | Failure]) -> Iterator[Document | Failure]:
-    count = 0
-    for document in documents:
-        yield document
-        if (count := count + isinstance(document, Document)) == ALONE:
-            return
+def placed(job: Job) -> Job:
+    """The job with its device settled, so that no worker looks for a GPU again."""
+    device = machine.device(job.runtime) if job.has_encoder or job.runtime.device == "cuda" else "cpu"
+    return replace(job, runtime=replace(job.runtime, device=device if job.has_encoder else "cpu"))
 
 
-def _in_workers(job: Job, count: int, documents: Iterator[Document | Failure]) -> Iterator[Ranking | Failure]:
-    def work(document: Document | Failure) -> Ranking | Failure:
-        return document if isinstance(document, Failure) else workers.rank([document])[0]
+def hire(job: Job, count: int, cores: int, stack: ExitStack) -> Crew[Task, Outcome]:
+    """Workers that stop with `stack`. Beside GPUs, which get a process each, they only parse and finish."""
 
-    with closing(Workers(job.on(machine.cores() // count), count)) as workers:
-        # More documents than workers are under way, so that a long one does not leave the others idle.
-        room = count * MAX_CHARACTERS // 5
-        yield from concurrency.overlapped(work, documents, threads=4 * count, size=size, room=room)
+    def pool(size: int) -> Pool:
+        quiet = not logging.getLogger("cnatar").isEnabledFor(logging.WARNING)
+        return stack.enter_context(closing(Pool(size, quiet=quiet)))
+
+    room = count * MAX_CHARACTERS // 5
+    if job.runtime.device == "cpu":
+        work = partial(pool(count).call, _do, job.on(cores // count))
+        return Crew(partial(_reliably, job, work), 2 * count, Needs.of(job).batch, room)
+    cards = gpus.survey().usable
+    relay = batches.Relay(job.ranker(), pool(count), [(gpu, pool(1)) for gpu in cards])
+
+    def relayed(tasks: list[Task]) -> list[Outcome]:
+        return relay.rank([job.asked(task) for task in tasks], partial(job.outcomes, tasks))
+
+    return Crew(partial(_reliably, job, relayed), 3 * count, batches.BLOCK, room)
 
 
-def _rank(job: Job, documents: Sequence[Document]) -> list[Ranking | Failure]:
+def _suitable(job: Job) -> int:
+    if job.runtime.device == "cuda":
+        cores = job.runtime.threads or machine.cores()
+        return batches.workers_beside(len(gpus.survey().usable), cores, machine.free_memory())
+    return 1 if job.runtime.threads else count_for(job, machine.cores(), machine.free_memory())
+
+
+def _reliably(job: Job, work: Callable[[list[Task]], list[Outcome]], tasks: list[Task]) -> list[Outcome]:
+    if not any(isinstance(task.document, Document) for task in tasks):
+        return job.do(tasks)  # No worker need start for rows that are done or broken.
+    return batches.retried(work, tasks, job.failed)
+
+
+def _do(job: Job, tasks: Sequence[Task]) -> list[Outcome]:
     tune(without_torch=not job.settings.spacy_model)  # A named pipeline may be built on torch.
-    return list(job.rank(iter(documents)))
+    return job.do(tasks)

@@ -1,8 +1,7 @@
 """What this process may use: cores, memory, a GPU."""
 
-import ctypes
+import logging
 import os
-import sys
 from functools import cache
 from pathlib import Path
 from typing import Literal
@@ -11,6 +10,7 @@ import loky
 
 from cnatar.errors import SetupError
 from cnatar.settings import Runtime
+from cnatar.system import gpus
 
 
 @cache
@@ -29,19 +29,19 @@ def free_memory() -> int:
 
 
 def device(runtime: Runtime) -> Literal["cpu", "cuda"]:
-    if runtime.device == "cuda" and not _has_gpu():
-        raise SetupError("--device cuda needs an NVIDIA GPU and a CUDA build of torch; use --device cpu")
-    if runtime.device == "cuda" or (runtime.device == "auto" and runtime.precision != "int8" and _has_gpu()):
+    if runtime.device == "cpu" or (runtime.device == "auto" and runtime.precision == "int8"):
+        return "cpu"
+    found = gpus.survey()
+    if found.usable and found.usable[0].place == 0:  # The encoders take torch's first card.
         return "cuda"
+    if runtime.device == "cuda":
+        cause = f"torch cannot drive the GPU ({found.problem})" if found.problem else "there is no NVIDIA GPU"
+        raise SetupError(f"--device cuda cannot be used: {cause}; use --device cpu")
+    if found.problem:
+        _say_once(found.problem)
     return "cpu"
 
 
 @cache
-def _has_gpu() -> bool:
-    try:  # Asking the driver first spares a machine without one the second that torch takes to import.
-        ctypes.CDLL("nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1")
-    except OSError:
-        return False
-    import torch
-
-    return torch.cuda.is_available()
+def _say_once(problem: str) -> None:
+    logging.getLogger("cnatar").warning("torch cannot drive the GPU (%s), so the CPU is used", problem)

@@ -58,13 +58,15 @@ class Pool:
             while (process := self._idle[os.getpid()].pop()).poll() is not None:
                 _stop(process)
             return process
+        paths = os.pathsep.join(filter(None, [*sys.path, _ROOT]))
         process = subprocess.Popen(
             [sys.executable, "-P", "-m", __name__, str(self._memory)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL if self._quiet else None,
-            env={**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, [*sys.path, _ROOT]))},
-            start_new_session=True,  # Ctrl-C is the parent's to handle.
+            env={"OPENBLAS_NUM_THREADS": "1", **os.environ, "PYTHONPATH": paths},
+            start_new_session=True,  # Ctrl-C is the parent's to handle. The next line says so on Windows.
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
         self._started.add(process)
         weakref.finalize(self, _stop, process)

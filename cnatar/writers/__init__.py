@@ -107,21 +107,24 @@ class Style:
 class Writer:
     """Frames the pieces as they come. The head waits for the first, so a run that cannot start prints nothing."""
 
-    def __init__(self, format: str, write: Callable[[str], object], with_query: bool = False) -> None:
+    def __init__(self, format: str, write: Callable[[bytes], object], with_query: bool = False) -> None:
         frames = {"json": ("[\n", "\n]\n"), "tsv": (lines.tsv_header(with_query), "")}
-        self._head, self._tail = frames.get(format, ("", ""))
-        self._separator, self._is_page, self._write = _SEPARATORS.get(format, ""), format == "html", write
+        self._head, self._tail = (frame.encode() for frame in frames.get(format, ("", "")))
+        self._separator, self._format, self._write = _SEPARATORS.get(format, "").encode(), format, write
         self.count = 0
 
-    def add(self, piece: str) -> None:
+    def add(self, piece: str | bytes) -> None:
         if not piece:
             return
-        if not self._is_page:
+        piece = piece.encode() if isinstance(piece, str) else piece
+        if self._format not in ("html", "pdf"):
             self._write((self._separator if self.count else self._head) + piece)
-        elif self.count:
-            raise UsageError("a page shows one document; give --output-dir for a page a file, or --merge")
-        else:
+        elif not self.count:
             self._tail = piece  # Held until it is known to be the only one.
+        elif self._format == "pdf":
+            raise UsageError("--format pdf gives one PDF for each; give --output-dir")
+        else:
+            raise UsageError("a page shows one document; give --output-dir for a page a file, or --merge")
         self.count += 1
 
     def finish(self) -> None:

@@ -7,8 +7,7 @@ from functools import partial
 
 import pytest
 
-from cnatar.cli import io_options
-from cnatar.readers import formats
+from cnatar.cli import bar, io_options
 from cnatar.writers import SUFFIXES
 
 COMMAND = [sys.executable, "-m", "cnatar", "rank"]
@@ -25,7 +24,7 @@ def records(result):
 
 
 def test_the_options_offer_every_format():
-    assert (formats.NAMES, tuple(SUFFIXES)) == (io_options.INPUT_FORMATS, io_options.OUTPUT_FORMATS)
+    assert tuple(SUFFIXES) == io_options.OUTPUT_FORMATS
 
 
 def test_it_prints_the_librarys_ranking(rank, standard, article):
@@ -105,6 +104,11 @@ def test_a_page_holds_the_whole_document_and_only_one(rank):
         "a.txt --merge --output-dir out",
         "a.txt -o x --output-dir out",
         "a.txt --query ?",
+        "a.txt --query x --query-field y",
+        "a.txt --merge --query-field y",
+        "a.txt --merge --format pdf",
+        "a.txt --encoding nonesuch",
+        "a.txt --tokens 9 --tokenizer gone.json",
         "- --files-from -",
         "--files-from gone",
         "a.txt -o ./a.txt",
@@ -182,3 +186,26 @@ def test_a_terminal_gets_a_table_and_a_progress_bar_but_no_arrays(cli, rank, ter
         shown += os.read(terminal[0], 1 << 16)
     assert statuses == (0, 2)
     assert all(part in shown for part in (b"topic", b"2 documents", b"not a terminal"))
+
+
+def test_a_terminal_shows_progress_within_one_long_document(rank, terminal, monkeypatch):
+    monkeypatch.setattr(bar, "PATIENCE", 0)
+    with open(terminal[1], "w", closefd=False) as screen, monkeypatch.context() as patch:
+        patch.setattr(sys, "stderr", screen)
+        patch.setenv("TERM", "xterm")
+        result = rank("a.txt")
+    assert result == rank("a.txt")
+    assert select.select([terminal[0]], [], [], 0)[0]
+    assert b"ranking" in os.read(terminal[0], 1 << 16)
+
+
+def test_a_summarys_page_holds_nothing_else(cli, rank):
+    page = cli("summarize", "a.txt", "--format", "html", "-n", 2).out
+    assert [sentence in page for sentence in rank("a.txt").out.splitlines()] == [True, True, False, False, False]
+
+
+def test_download_names_the_package_that_a_language_still_needs(cli, monkeypatch):
+    monkeypatch.setattr("cnatar.toolkit.Toolkit.download", lambda self: None)
+    monkeypatch.setattr("cnatar.toolkit.find_spec", lambda name: None)
+    result = cli("models", "download", "--language", "zh")
+    assert (result.status, "`pip install spacy-pkuseg`" in result.err) == (3, True)

@@ -30,6 +30,10 @@ def pipe(cli):
         {"parse": "a.txt", "network": "--delta 0.4", "score": "--structure pyramid --beta 1", "select": "--format tsv"},
         {"parse": "a.txt gone.txt b.txt", "embed": "--merge --query tickets", "select": "--format jsonl"},
         {"parse": "a.txt", "select": "--format html"},
+        {"parse": "a.txt b.txt", "embed": "--query tickets --query boat", "select": "--format tsv --tokens 30"},
+        {"parse": "a.txt", "embed": "--query tickets --query boat", "select": "--format html"},
+        {"parse": "a.txt gone.txt b.txt", "embed": "--merge", "select": "--format html"},
+        {"parse": "rows.jsonl", "embed": "--query-field id", "select": "--format markdown"},
         {"parse": "/dev/null", "select": "--format jsonl"},
     ],
 )

@@ -1,14 +1,16 @@
 import json
 import os
 import resource
+import shutil
 import subprocess
 import sys
 from itertools import product
-from pathlib import Path, PurePosixPath
+from pathlib import Path, PurePosixPath, PureWindowsPath
 
 import pytest
 
-from cnatar.corpus.output_dir import resume
+from cnatar import Ranker
+from cnatar.corpus.output_dir import names, resume
 from cnatar.corpus.output_dir.names import output_name
 
 
@@ -29,10 +31,10 @@ def test_no_two_paths_share_a_name_or_leave_the_folder(suffix):
         "-",
         *(root + "/".join(path) for root in ("", "/") for n in (1, 2, 3) for path in product(parts, repeat=n)),
     ]
-    names = {PurePosixPath(output_name(path, suffix)) for path in paths}
-    assert len(names) == len(paths)
-    assert not names & ({folder for name in names for folder in name.parents} | {PurePosixPath("index.html")})
-    assert all(part not in ("/", "..", ".cnatar") and len(part) < 256 for name in names for part in name.parts)
+    given = {PurePosixPath(output_name(path, suffix)) for path in paths}
+    assert len(given) == len(paths)
+    assert not given & ({folder for name in given for folder in name.parents} | {PurePosixPath("index.html")})
+    assert all(part not in ("/", "..", ".cnatar") and len(part) < 256 for name in given for part in name.parts)
     assert output_name("./2024//report.pdf", suffix) == f"2024/report.pdf{suffix}"
 
 
@@ -67,9 +69,9 @@ def test_rows_resume_after_an_interrupt_and_after_an_edit(rank, write, monkeypat
     write("r.jsonl", text=rows(6))
     append = resume.journal.append
 
-    def interrupted(path, recipe, key, piece):
-        append(path, recipe, key, piece)
-        if "Ferry 2" in piece:
+    def interrupted(path, recipe, key, entry):
+        append(path, recipe, key, entry)
+        if "Ferry 2" in entry.piece:
             os.truncate(path, path.stat().st_size - 5)
             raise KeyboardInterrupt
 
@@ -152,3 +154,67 @@ def test_an_output_that_another_process_holds_is_put_off_until_it_is_free(rank, 
         finally:
             other.kill()
     assert [line.split(": ")[1] for line in result.err.splitlines()] == ["b.txt", "a.txt", "2 ranked"]
+
+
+@pytest.mark.parametrize(
+    ("path", "name"),
+    [
+        (r"C:\data\a", "_root_/C/data/a"),
+        ("D:/a", "_root_/D/a"),
+        (r"\\nas\docs\a", "_root_/UNC/nas/docs/a"),
+        (r"..\b\a", "_up_/b/a"),
+    ],
+)
+def test_a_windows_path_stays_inside_the_folder(monkeypatch, path, name):
+    monkeypatch.setattr(names, "PurePath", PureWindowsPath)
+    assert output_name(path, ".jsonl") == f"{name}.jsonl"
+
+
+def test_a_killed_runs_claims_and_partial_files_are_cleared(rank, write):
+    write("a.txt")
+    killed = (
+        "import os; from pathlib import Path; from cnatar.corpus.output_dir.folder import Folder\n"
+        "folder = Folder(Path('out')); folder.lock('a.txt.jsonl'); folder.lock('gone.jsonl')\n"
+        "with folder.writing('gone.jsonl', {}): os._exit(0)"
+    )
+    subprocess.run([sys.executable, "-c", killed], check=True)
+    assert {path.suffix for path in Path("out/.cnatar").glob("*.*")} == {".claim", ".partial", ".run"}
+    assert rank("a.txt", "--output-dir", "out").err == "cnatar: 1 ranked\n"
+    assert {path.suffix for path in Path("out/.cnatar").glob("*.*")} == {".stamp"}
+
+
+def test_the_index_forgets_the_failure_of_a_file_that_has_gone(rank, write, monkeypatch, tmp_path):
+    write("d/a.txt", "other/b.txt")
+    write("d/empty.txt", "d/blank.txt", text="")
+    rank("d", "--output-dir", "out", "--format", "html")
+    os.remove("d/empty.txt")
+    monkeypatch.chdir("other")
+    rank("b.txt", "--output-dir", "../out", "--format", "html")
+    index = (tmp_path / "out" / "index.html").read_text()
+    assert [name in index for name in ("d/a.txt", "d/blank.txt", "d/empty.txt")] == [True, True, False]
+
+
+def test_outputs_are_redone_when_their_languages_models_change(rank, write, monkeypatch):
+    write("a.txt")
+    write("r.jsonl", text=rows(2))
+    rank(".", "--output-dir", "out")
+    usual = Ranker.fingerprint
+    monkeypatch.setattr(Ranker, "fingerprint", lambda self, *detected: "newer" if detected else usual(self))
+    assert [rank(".", "--output-dir", "out").err for _ in range(2)] == [
+        "cnatar: 3 ranked\n",
+        "cnatar: 3 already done\n",
+    ]
+
+
+def test_a_folder_that_version_0_2_wrote_is_still_ours(rank, write, request):
+    """It has a page, a failure, and r.jsonl's records and journal. The pages are cut short."""
+    shutil.copytree(request.path.parent / "folder-0.2", "out")
+    write("a.txt", "b.txt")
+    write("empty.txt", text="")
+    write("r.jsonl", text=rows(2))
+    earlier = outputs()
+    assert rank("b.txt", "--output-dir", "out", "--format", "html").status == 0
+    assert all(name in outputs()["index.html"] for name in ("a.txt.html", "b.txt.html", "empty.txt"))
+    assert outputs()["a.txt.html"] == earlier["a.txt.html"]
+    assert rank("r.jsonl", "--output-dir", "out").err == "cnatar: 2 ranked\n"
+    assert outputs()["r.jsonl.jsonl"] == rank("r.jsonl", "--format", "jsonl").out

@@ -11,34 +11,56 @@ from pathlib import Path
 import psutil
 import pytest
 
-from cnatar import Document, Settings
+from cnatar import Settings
 from cnatar.corpus import workers
+from cnatar.corpus.job import Job
 from cnatar.settings import Runtime
-from cnatar.system import machine
+from cnatar.system import gpus, machine
+from cnatar.system.processes import Pool
 
 ROWS = "".join(json.dumps({"text": f"Ferry {n} is back. It was {n} days late."}) + "\n" for n in range(12)) + "{\n"
 FATAL = """
 import os
 from pathlib import Path
+from cnatar.corpus.outcome import Outcome
 
-def rank(job, documents):
-    for document in documents:
-        if document.text == "always" or (document.text == "once" and not Path("died").exists()):
+def do(job, tasks):
+    for task in tasks:
+        if task.document.text == "always" or (task.document.text == "once" and not Path("died").exists()):
             Path("died").touch()
             os.kill(os.getpid(), 9)
-    return [document.id for document in documents]
+    return [Outcome(task.document.id, task.document.text + "\\n") for task in tasks]
 """
 
 
-def test_a_long_run_moves_to_workers_and_prints_the_same(rank, monkeypatch):
-    alone = rank("--jobs", 1, "--format", "jsonl", input=ROWS)
-    calls, original = [], workers.Workers.rank
-    monkeypatch.setattr(workers.Workers, "rank", lambda *arguments: calls.append(1) or original(*arguments))
-    monkeypatch.setattr(workers, "ALONE", 4)
+@pytest.fixture
+def calls(monkeypatch):
+    """The pool and the function's name, for each call to another process."""
+    made, call = [], Pool.call
+    monkeypatch.setattr(Pool, "call", lambda pool, *given: made.append((pool, given[0].__name__)) or call(pool, *given))
+    return made
+
+
+def test_workers_start_only_when_work_backs_up_and_print_the_same(rank, monkeypatch, calls):
     monkeypatch.setattr(machine, "cores", lambda: 2)
     monkeypatch.setattr(machine, "free_memory", lambda: 8 << 30)
-    assert rank("--device", "cpu", "--format", "jsonl", input=ROWS) == alone
-    assert len(calls) == 8
+    options = ["--device", "cpu", "--format", "json", "--query", "late", "--query", "ferry"]
+    alone = rank(*options, input=ROWS)
+    assert not calls
+    monkeypatch.setattr(workers.Needs, "of", lambda job: workers.Needs(1, 1, backlog=2_000, batch=500))
+    assert rank(*options, input=ROWS) == alone
+    assert 0 < len(calls) < 12  # They went in batches.
+
+
+def test_each_gpu_gets_a_process_between_the_workers(rank, monkeypatch, calls):
+    """The cards are pretended: their processes encode on the CPU."""
+    options = ["-n", 1, "--query", "late", "--query", "ferry"]
+    alone, ranker = rank(*options, input=ROWS), Job.ranker
+    monkeypatch.setattr(gpus, "survey", lambda: gpus.Survey(tuple(gpus.Gpu(n, str(n), 8 << 30) for n in range(2))))
+    monkeypatch.setattr(Job, "ranker", lambda job: ranker(Job(job.settings, Runtime(device="cpu"))))
+    assert rank(*options, "--jobs", 1, input=ROWS) == alone
+    assert {name for _, name in calls} == {"_parse", "_encode", "_finish"}
+    assert len({pool for pool, name in calls if name == "_encode"}) == 2
 
 
 @pytest.mark.parametrize(
@@ -46,17 +68,17 @@ def test_a_long_run_moves_to_workers_and_prints_the_same(rank, monkeypatch):
     [("large", 2, 64, 1), ("large", 16, 64, 4), ("large", 16, 3, 1), ("standard", 2, 8, 2), ("standard", 64, 3, 4)],
 )
 def test_the_default_suits_the_cores_and_the_memory(preset, cores, gigabytes, expected):
-    assert workers.Job(Settings.of(preset), Runtime()).workers_for(cores, gigabytes << 30) == expected
+    assert workers.count_for(Job(Settings.of(preset)), cores, gigabytes << 30) == expected
 
 
-def test_a_dead_workers_documents_are_retried_and_only_a_fatal_one_fails(write, tmp_path, monkeypatch):
+def test_a_dead_workers_documents_are_retried_and_only_a_fatal_one_fails(rank, write, tmp_path, monkeypatch):
     write("fatal.py", text=FATAL)
     monkeypatch.syspath_prepend(tmp_path)
-    monkeypatch.setattr(workers, "_rank", __import__("fatal").rank)
-    worker = workers.Workers(workers.Job(Settings(), Runtime()))
-    first, second, third = worker.rank([Document("a", "once"), Document("b", "always"), Document("c", "fine")])
-    worker.close()
-    assert (first, second.id, second.code, third) == ("a", "b", "crashed", "c")
+    monkeypatch.setattr(workers, "_do", __import__("fatal").do)
+    rows = "".join(json.dumps({"id": text, "text": text}) + "\n" for text in ("once", "always", "fine"))
+    result = rank("--jobs", 2, "--device", "cpu", input=rows)
+    assert (result.status, result.out, result.err.count("\n")) == (1, "once\nfine\n", 1)
+    assert "always: the worker died" in result.err
 
 
 def test_a_busy_child_dies_with_its_parent():

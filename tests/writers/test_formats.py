@@ -23,7 +23,7 @@ def ranking(id, *texts, **fields):
 
 def written(format, *results, **style):
     out = io.StringIO()
-    writer = Writer(format, out.write, style.get("with_query", False))
+    writer = Writer(format, lambda data: out.write(data.decode()), style.get("with_query", False))
     for result in results:
         writer.add(Style(format, **style).piece(result))
     writer.finish()

@@ -4,15 +4,15 @@ For each output, `.cnatar` has a stamp that says what it was made from and what 
 stamp is ours to replace.
 """
 
-import fcntl
 import hashlib
 import json
 import os
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any, BinaryIO
 
+from cnatar.corpus.output_dir.claims import Claims
 from cnatar.corpus.output_dir.names import BOOKKEEPING, digest
 from cnatar.errors import SetupError
 from cnatar.system.files import atomic
@@ -29,11 +29,10 @@ class Folder(AbstractContextManager["Folder"]):
                 partial.write_text(FORMAT + "\n")
         if (found := version.read_text(errors="replace").strip()) != FORMAT:
             raise SetupError(f"{path} has format {found}, not {FORMAT}; upgrade cnatar or choose another --output-dir")
-        self._locks = open(self._books / "locks", "ab")  # noqa: SIM115
-        self._held: set[str] = set()
+        self._claims = Claims(self._books)
 
     def __exit__(self, *_: object) -> None:
-        self._locks.close()
+        self._claims.close()
 
     def holds(self, path: str) -> bool:
         return Path(os.path.realpath(path)).is_relative_to(self._real)
@@ -48,20 +47,12 @@ class Folder(AbstractContextManager["Folder"]):
     def is_foreign(self, name: str) -> bool:
         return os.path.lexists(self.path / name) and not self._book(name).exists()
 
-    def lock(self, name: str, *, wait: bool = False) -> bool:
-        """Take an output for this process. Each has a byte of one file, which the system frees if we are killed."""
-        if name in self._held:
-            return False
-        try:
-            fcntl.lockf(self._locks, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB), 1, _byte(name))
-        except (BlockingIOError, PermissionError):
-            return False
-        self._held.add(name)
-        return True
+    def lock(self, name: str) -> bool:
+        """Take an output for this run, unless a live one has it."""
+        return self._claims.take(digest(name))
 
     def unlock(self, name: str) -> None:
-        fcntl.lockf(self._locks, fcntl.LOCK_UN, 1, _byte(name))
-        self._held.discard(name)
+        self._claims.release(digest(name))
 
     def current(self, name: str, made_from: str) -> Stamp | None:
         """The output's stamp, if it was made from this and is still as it was written."""
@@ -75,12 +66,12 @@ class Folder(AbstractContextManager["Folder"]):
         return self._book(name, ".rows")
 
     @contextmanager
-    def writing(self, name: str, stamp: Stamp) -> Iterator[TextIO]:
+    def writing(self, name: str, stamp: Stamp) -> Iterator[BinaryIO]:
         """Write a locked output, whole or not at all. The block may add to `stamp`, and sets "absent" for no file."""
         # A fixed name, so that the next run writes over what a killed one left.
         partial, target = self._book(name, ".partial"), self.path / name
         try:
-            with open(partial, "w", encoding="utf-8", newline="") as file:
+            with open(partial, "wb") as file:
                 yield file
             self._book(name).write_text(json.dumps(stamp | {"content": content(partial)}))
             if stamp.get("absent"):
@@ -108,7 +99,3 @@ def _read_stamp(path: Path) -> Stamp:
         return dict(json.loads(path.read_bytes()))
     except (OSError, ValueError, TypeError):
         return {}
-
-
-def _byte(name: str) -> int:
-    return int(digest(name)[:15], 16)

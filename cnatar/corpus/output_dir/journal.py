@@ -1,21 +1,30 @@
 """The finished rows of a file of rows, so that a second run ranks only the others.
 
-The first line is the recipe. Each other line is a hash of a row, a space, and its piece of the output as a JSON string.
+The first line is the recipe. Each other line is a hash of a row and its `Entry`, with spaces between, and the piece as
+a JSON string.
 """
 
 import json
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 from cnatar.corpus.output_dir.names import digest
 from cnatar.types.document import Document
 
 
+class Entry(NamedTuple):
+    language: str
+    models: str
+    """The fingerprint of that language's models."""
+    piece: str
+
+
 def key(document: Document) -> str:
-    return digest(json.dumps([document.id, document.text, document.sentences, document.meta], sort_keys=True))
+    return digest(
+        json.dumps([document.id, document.text, document.sentences, document.meta, document.title], sort_keys=True)
+    )
 
 
 class Journal:
@@ -31,12 +40,13 @@ class Journal:
                     end = file.tell()
         file.truncate(end)
 
-    def piece(self, key: str) -> str | None:
+    def entry(self, key: str) -> Entry | None:
         if (offset := self._offsets.get(key.encode())) is None:
             return None
         self._file.seek(offset)
         try:
-            return json.loads(self._file.readline().partition(b" ")[2])
+            _, language, models, piece = self._file.readline().decode().split(" ", 3)
+            return Entry(language, models, json.loads(piece))
         except ValueError:
             return None
 
@@ -44,10 +54,12 @@ class Journal:
 @contextmanager
 def finished(path: Path, recipe: str | None) -> Iterator[Journal]:
     """What earlier runs of this recipe finished. Anything else is discarded."""
-    with open(os.open(path, os.O_RDWR | os.O_CREAT, 0o666), "r+b") as file:
+    with open(path, "a+b") as file:
+        file.seek(0)
         yield Journal(file, recipe)
 
 
-def append(path: Path, recipe: str, key: str, piece: str) -> None:
+def append(path: Path, recipe: str, key: str, entry: Entry) -> None:
+    line = f"{key} {entry.language} {entry.models} {json.dumps(entry.piece)}\n"
     with open(path, "ab") as file:
-        file.write((f"{recipe}\n" * (not file.tell()) + f"{key} {json.dumps(piece)}\n").encode())
+        file.write((f"{recipe}\n" * (not file.tell()) + line).encode())
