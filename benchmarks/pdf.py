@@ -4,16 +4,24 @@ python benchmarks/pdf.py headings FILE.pdf...
 python benchmarks/pdf.py highlights FILE.pdf... [--percent 10]
 """
 
+import io
+import re
 import statistics
+import unicodedata
+from collections import Counter
 from difflib import SequenceMatcher
+from functools import partial
 from pathlib import Path
 
 import click
+import pdfplumber
 import pypdfium2 as pdfium
 
+from cnatar import Ranker
 from cnatar.readers.pdf import structured
 from cnatar.readers.pdf.bookmarks import read_bookmarks, wordings
 from cnatar.readers.pdf.pages import read_pages
+from cnatar.writers.pdf import highlighted
 
 FILES = click.argument("paths", nargs=-1, required=True, type=click.Path(exists=True, dir_okay=False, path_type=Path))
 
@@ -68,6 +76,58 @@ def headings(paths):
 
 def heading_row(name, count, found, right, shown, others):
     return f"| {name} | {count} | {found / count:.1%} | {right / count:.1%} | {shown / count:.1%} | {others} |"
+
+
+def words(text):
+    return Counter(re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", text).lower()))
+
+
+def highlighted_lines(data):
+    """For each highlight, the text under each of its boxes, as pdfplumber reads it."""
+    with pdfplumber.open(io.BytesIO(data)) as file:
+        for page in file.pages:
+            marks = [mark["data"] for mark in page.annots if mark["title"] == "cnatar"]
+            for points in (mark["QuadPoints"] for mark in marks):
+                yield [text_under(page, points[at : at + 8]) for at in range(0, len(points), 8)]
+            page.close()
+
+
+def text_under(page, quad):
+    """Of the characters whose middles lie in the box."""
+    xs, ys = quad[::2], quad[1::2]
+    chars = [
+        char
+        for char in page.chars
+        if min(ys) < (char["y0"] + char["y1"]) / 2 < max(ys) and min(xs) < (char["x0"] + char["x1"]) / 2 < max(xs)
+    ]
+    return pdfplumber.utils.extract_text(chars, x_tolerance_ratio=0.12, y_tolerance=6)
+
+
+@main.command()
+@FILES
+@click.option("--percent", type=click.FloatRange(0, 100), default=10, show_default=True)
+def highlights(paths, percent):
+    """How well the words under the highlights agree with those of the chosen sentences."""
+    ranker, table = Ranker.load("standard"), []
+    click.echo("| File | Words chosen | Chosen words that are highlighted | Highlighted words that were chosen |")
+    click.echo("|---|" + "---:|" * 3)
+    for path in paths:
+        chosen = ranker.rank(path).percent(percent)
+        wanted, found = words(" ".join(sentence.text for sentence in chosen)), Counter()
+        for lines in highlighted_lines(highlighted(path.read_bytes(), chosen)):
+            # A word that is broken at the end of a line is one word, if the sentence has it so.
+            found += words(re.sub(r"(\w+)[-‐\xad]\n(\w+)", partial(unbroken, wanted), "\n".join(lines)))
+        table.append((wanted.total(), found.total(), (wanted & found).total()))
+        click.echo(highlight_row(path.name, *table[-1]))
+    click.echo(highlight_row("All", *map(sum, zip(*table, strict=True))))
+
+
+def unbroken(known, match):
+    return match[1] + match[2] if words(match[1] + match[2]) <= known else match[0]
+
+
+def highlight_row(name, wanted, found, both):
+    return f"| {name} | {wanted:,} | {both / wanted:.1%} | {both / found:.1%} |"
 
 
 if __name__ == "__main__":

@@ -18,6 +18,7 @@ SUFFIXES = {
     "tsv": ".tsv",
     "markdown": ".md",
     "html": ".html",
+    "pdf": ".pdf",
 }
 _SEPARATORS = {"json": ",\n", "table": "\n", "markdown": "\n"}
 
@@ -59,7 +60,7 @@ class Style:
         shown: Sequence[Ranking] = (),
         home: str | None = None,
         failed: Sequence[Failure] = (),
-    ) -> str:
+    ) -> str | bytes:
         """One document's part of the output, from its full ranking or from one for each question.
 
         `shown` has their cuts, if those are made already. A page links to its index at `home`, and names the
@@ -71,6 +72,11 @@ class Style:
         cuts = list(zip(rankings, shown or map(self.shown, rankings), strict=True))
         if self.format == "html":
             return self._page(cuts, home, failed)
+        if self.format == "pdf":
+            from cnatar.writers import pdf
+
+            [(ranking, cut)] = cuts
+            return pdf.piece(ranking, None if self.length == Length() else cut)
         pieces = (self._written(*cut) for cut in cuts)
         return _SEPARATORS.get(self.format, "").join(filter(None, pieces))
 

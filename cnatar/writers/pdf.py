@@ -24,11 +24,11 @@ _ASCENT, _DESCENT = 0.82, 0.24  # In ems. A font's own are often those of its ta
 _Quad = list[tuple[float, float]]
 
 
-def piece(ranking: Ranking, length: Length) -> bytes:
-    """The output of `--format pdf` for a whole ranking, whose document has kept its file."""
+def piece(ranking: Ranking, shown: Ranking | None) -> bytes:
+    """The output of `--format pdf` for a ranking whose document has kept its file, and its cut if it has one."""
     if not (data := ranking.documents[0].pdf):
         raise UsageError("--format pdf highlights a PDF; give the file to `cnatar rank` or `cnatar summarize`")
-    return highlighted(data, (USUAL if length == Length() else length).cut(ranking))
+    return highlighted(data, USUAL.cut(ranking) if shown is None else shown)
 
 
 def highlighted(data: bytes, chosen: Ranking) -> bytes:

@@ -3,6 +3,8 @@ import json
 import pytest
 from fpdf import FPDF
 
+from tests.readers.pdfs import column, pdf
+
 LEFT = ["The bridge inspection found corro-", "sion on four of the steel bearings.", "The engineers asked for a long-"]
 RIGHT = [
     "term repair and a weight limit of five",
@@ -15,24 +17,6 @@ WHOLE = (
     "and a weight limit of five tonnes until the county council has found the money to replace all of the bearings, "
     "which may well take a year or even two."
 )
-
-
-def column(x, y, lines, size=10):
-    return [(x, y + 12 * place, line, size) for place, line in enumerate(lines)]
-
-
-def pdf(*pages, password=None, turned=False):
-    """Each page is a list of (x, y, text, size), in the order in which they are drawn."""
-    file = FPDF(unit="pt")
-    if password:
-        file.set_encryption(owner_password=password, user_password=password)
-    for page in pages:
-        file.add_page()
-        for x, y, text, size in page:
-            file.set_font("helvetica", size=size)
-            with file.rotation(90 * turned, 300, 400):
-                file.text(x, y, text)
-    return bytes(file.output())
 
 
 @pytest.mark.parametrize("drawn", ["by column", "across", "backwards"])

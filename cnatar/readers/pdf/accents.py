@@ -1,9 +1,11 @@
 """Accents that are drawn as glyphs of their own, over or under a letter, as TeX draws them."""
 
+import math
 import re
 import unicodedata
-from bisect import bisect_left
+from collections.abc import Iterator
 from functools import cache
+from itertools import chain
 
 import pypdfium2 as pdfium
 
@@ -17,6 +19,7 @@ _COMBINING = dict(
 _ACCENT = re.compile(f"[{re.escape(''.join(_COMBINING))}\u0300-\u032f]")
 _DOTLESS = str.maketrans("ıȷ", "ij")
 _NEAR = (1, -1, 2, -2, 3, -3)
+_FAR = 120  # Characters: a long line.
 GONE = "\x01"
 """Holds the place of a character that is no longer in the text, so that the others keep their indices."""
 
@@ -26,51 +29,63 @@ def composed(characters: str, page: pdfium.PdfTextPage) -> str:
     accents = [match.start() for match in _ACCENT.finditer(characters)]
     if not accents:
         return characters
-    result, box = list(characters), cache(page.get_charbox)
+    glyphs = _Glyphs(characters, page)
+    for accent in accents:
+        glyphs.compose(accent)
+    return "".join(glyphs.text)
 
-    def is_letter(index: int) -> bool:
-        return 0 <= index < len(result) and result[index].isalpha() and result[index] not in _COMBINING
 
-    def carries(letter: int, accent: int) -> bool:
-        (left, bottom, right, top), mark = box(letter), box(accent)
+class _Glyphs:
+    def __init__(self, characters: str, page: pdfium.PdfTextPage) -> None:
+        self.text, self._page = list(characters), page
+        self._box = cache(self._upright_box)
+
+    def compose(self, accent: int) -> None:
+        mark = _COMBINING.get(self.text[accent], self.text[accent])
+        for letter in chain((accent + step for step in _NEAR), self._far(accent)):
+            if self._is_letter(letter) and self._carries(letter, accent):
+                both = unicodedata.normalize("NFC", self.text[letter].translate(_DOTLESS) + mark)
+                if len(both) == 1:
+                    self.text[letter], self.text[accent] = both, GONE
+                    return self._close_up(accent)
+
+    def _is_letter(self, index: int) -> bool:
+        return 0 <= index < len(self.text) and self.text[index].isalpha() and self.text[index] not in _COMBINING
+
+    def _carries(self, letter: int, accent: int) -> bool:
+        (left, bottom, right, top), mark = self._box(letter), self._box(accent)
         x, y, height = (mark[0] + mark[2]) / 2, (mark[1] + mark[3]) / 2, top - bottom
-        slant = 0.25 * (right - left) * (characters[accent] > "~")
+        slant = 0.25 * (right - left) * (self.text[accent] > "~")
         return left - slant < x < right + slant and bottom - 0.5 * height < y < top + 0.6 * height
 
-    @cache
-    def letters() -> list[tuple[float, int]]:
-        return sorted((box(index)[0], index) for index in range(len(result)) if is_letter(index))
+    def _far(self, accent: int) -> Iterator[int]:
+        """An accent may be drawn apart from its word or its line. Then it stands alone, or steps back."""
+        if not accent or self.text[accent - 1] in " \r\n" + GONE or self._box(accent)[0] < self._box(accent - 1)[0]:
+            yield from (accent + side * step for step in range(4, _FAR) for side in (-1, 1))
 
-    def far(accent: int) -> list[int]:
-        """An accent may be drawn after its whole line. Those of ASCII are too common in code to look for so far."""
-        if characters[accent] <= "~":
-            return []
-        left, _, right, _ = box(accent)
-        first, last = (bisect_left(letters(), (x, 0)) for x in (left - 2 * (right - left), right))
-        return [index for _, index in letters()[first:last][::-1][:300]]
+    def _close_up(self, accent: int) -> None:
+        """PDFium takes the jumps to an accent and back for spaces, also within a word."""
+        inked = [
+            at
+            for at in range(max(0, accent - 5), min(len(self.text), accent + 6))
+            if self.text[at].strip(" \r\n" + GONE)
+        ]
+        before, after = (
+            max((at for at in inked if at < accent), default=None),
+            min((at for at in inked if at > accent), default=None),
+        )
+        if before is None or after is None or self.text[after] in _COMBINING:
+            return
+        (_, bottom, end, top), (start, low, _, high) = self._box(before, True), self._box(after, True)
+        if -0.4 < (start - end) / max(top - bottom, 1) < 0.12 and low < top and bottom < high:
+            self.text[before + 1 : after] = GONE * (after - before - 1)
+        else:
+            self.text[accent] = " "
 
-    for accent in accents:
-        near = (accent + step for step in _NEAR if is_letter(accent + step))
-        letter = next((index for index in near if carries(index, accent)), None)
-        if letter is None:
-            letter = next((index for index in far(accent) if carries(index, accent)), None)
-        if letter is None:
-            continue
-        mark = _COMBINING.get(characters[accent], characters[accent])
-        if len(both := unicodedata.normalize("NFC", result[letter].translate(_DOTLESS) + mark)) == 1:
-            result[letter], result[accent] = both, GONE
-            _close_up(result, accent, page)
-    return "".join(result)
-
-
-def _close_up(result: list[str], accent: int, page: pdfium.PdfTextPage) -> None:
-    """PDFium takes the jumps to an accent and back for spaces, also within a word."""
-    before = next((at for at in range(accent - 1, max(-1, accent - 6), -1) if result[at].strip(" \r\n" + GONE)), None)
-    after = next((at for at in range(accent + 1, min(len(result), accent + 6)) if result[at].strip()), None)
-    if before is not None and after is not None:
-        (_, bottom, end, top), (start, low, _, high) = (page.get_charbox(at, loose=True) for at in (before, after))
-        touch = -0.4 < (start - end) / max(top - bottom, 1) < 0.12 and low < top and bottom < high
-        if touch:
-            result[before + 1 : after] = GONE * (after - before - 1)
-        elif abs(start - end) > 0.12 * (top - bottom):
-            result[accent] = " " if result[after] not in _COMBINING else GONE
+    def _upright_box(self, index: int, loose: bool = False) -> tuple[float, float, float, float]:
+        """Left, bottom, right and top, as the character reads."""
+        pdfium.raw.FPDFText_GetMatrix(self._page.raw, index, matrix := pdfium.raw.FS_MATRIX())
+        left, bottom, right, top = self._page.get_charbox(index, loose=loose)
+        for _ in range(round(math.atan2(matrix.b, matrix.a) / (math.pi / 2)) % 4):
+            left, bottom, right, top = bottom, -right, top, -left
+        return left, bottom, right, top

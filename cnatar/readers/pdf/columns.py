@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from cnatar.readers.pdf.lines import Line, join, rows
 from cnatar.readers.pdf.numbering import is_marker
@@ -15,6 +15,10 @@ def reading_order(page: list[Line], size: float, first_column: int = 0) -> list[
 
 
 def _columns(lines: list[Line], size: float) -> Iterator[list[Line]]:
+    if place := _drawn_break(lines):
+        yield from _columns(lines[:place], size)
+        yield from _columns(lines[place:], size)
+        return
     wide = [line for line in lines if line.right - line.left > _COLUMN * size and any(map(str.isalpha, line.text))]
     wide.sort(key=lambda line: line.y)
     gutter = _gutter(wide, size) or _staggered_gutter(wide, size)
@@ -31,7 +35,9 @@ def _columns(lines: list[Line], size: float) -> Iterator[list[Line]]:
             bands[-1][1].extend(row)
         else:
             bands.append((spans, list(row)))
+    drawn = {line: place for place, line in enumerate(lines)}
     for spans, band in bands:
+        band.sort(key=drawn.__getitem__)
         left = [line for line in band if line.left < gutter - size]
         right = [line for line in band if line.left >= gutter - size]
         if spans or not left or not right or _is_table(left, right, gutter, size):
@@ -39,6 +45,18 @@ def _columns(lines: list[Line], size: float) -> Iterator[list[Line]]:
         else:
             yield from _columns(left, size)
             yield from _columns(right, size)
+
+
+def _drawn_break(lines: list[Line]) -> int:
+    """Where, in the order of drawing, a column of prose is done and all else lies to its right. 0 if nowhere."""
+    rights = list(accumulate((line.right for line in lines), max))
+    lefts = list(accumulate((line.left for line in reversed(lines)), min))[::-1]
+    for place in range(4, len(lines)):
+        if rights[place - 1] < lefts[place] and lines[place].y < lines[place - 1].y:
+            running = sum(len(line.words) > 1 and line.text[0].islower() for line in lines[:place])
+            if running >= 0.25 * place:
+                return place
+    return 0
 
 
 def _with_labels(gutter: float, lines: list[Line], size: float) -> float:
@@ -65,6 +83,7 @@ def _is_table(left: list[Line], right: list[Line], gutter: float, size: float) -
 def _is_table_row(row: list[Line], gutter: float, size: float) -> bool:
     """Cells on both sides of the gutter, on one very baseline."""
     level = [line for line in row if abs(line.y - row[0].y) < 0.1]
+    level = level[:1] + [line for before, line in pairwise(level) if line.left - before.right > 1.2 * size]
     cells = sum(line.right - line.left < _COLUMN * size for line in level)
     return cells >= max(4, len(level) - 1) and level[1].left < gutter - size < level[-2].left
 

@@ -54,6 +54,8 @@ def _is_more_code(last: Line, line: Line, size: float) -> bool:
     """A comment or a placeholder may be in another font."""
     if line.size > 1.15 * size or _is_numbered(line):
         return False
+    if line.y - last.y > 1.9 * line.size and line.text[0].isupper() and is_wordy(line.text, 7):
+        return False  # Prose may be typed too.
     close = last.above(line) and line.y - last.y < 1.3 * max(line.size, last.size)
     commented = close and line.words[0].font.listing and (line.left >= last.left - 1 or not is_wordy(line.text))
     return (line.code and abs(line.size - last.size) < 1.5) or commented

@@ -43,7 +43,7 @@ def set_levels(passages: list[Passage]) -> None:
                 passage.level = 1
             else:
                 # Type that is used once, perhaps in a figure, does not push down headings that were seen before.
-                parents = [h for h in above if h.style > style and (uses[h.style] > 1 or style not in seen)]
+                parents = [h for h in above if h.style > style and (h.depth or uses[h.style] > 1 or style not in seen)]
                 passage.level = parents[-1].passage.level + 1 if parents else 1
                 seen.add(style)
             passage.level = max(passage.level, least)

@@ -56,7 +56,9 @@ def _counts_lines(column: list[Line], page: list[Line]) -> bool:
     if step == len(column) - 1 and len(texts) > 1.4 * len(column):
         return False  # It is paragraphs that are numbered.
     running = sum(
-        not above.ended and len(above.words) >= 5 and below.text[0].isalpha() and not below.text[0].isupper()
+        not above.ended and len(above.words) >= 4 and below.text[0].isalpha() and not below.text[0].isupper()
         for above, below in pairwise(texts)
     )
-    return running >= max(2, 0.25 * len(texts))
+    gaps = [below.y - above.y for above, below in pairwise(column)]
+    ruled = max(gaps) - min(gaps) < 1 and any(text.size > 1.1 * column[0].size for text in texts)
+    return running >= (1 if ruled else max(2, 0.25 * len(texts)))

@@ -91,7 +91,25 @@ def fragments(words: list[Word]) -> list[Line]:
             groups[-1].append(word)
         else:
             groups.append([word])
-    return list(map(line_of, groups))
+    return _mended(list(map(line_of, groups)))
+
+
+def _mended(lines: list[Line]) -> list[Line]:
+    """Words that follow one another on the page need not have been drawn so."""
+    wholes: dict[Line, list[Line]] = {}
+    for row in rows(lines):
+        whole = wholes[row[0]] = [row[0]]
+        for before, line in pairwise(row):
+            reach = 0.45 if len(whole) == 1 and before.text.isdecimal() else _GAP
+            if -0.1 < _gap(before.words[-1], line.words[0]) < reach:
+                whole.append(line)
+            else:
+                whole = wholes[line] = [line]
+    return [_one(wholes[line]) for line in lines if line in wholes]
+
+
+def _one(parts: list[Line]) -> Line:
+    return parts[0] if len(parts) == 1 else line_of([word for part in parts for word in part.words])
 
 
 def _with_drop_caps(words: list[Word]) -> list[Word]:
@@ -136,8 +154,7 @@ def line_of(words: list[Word]) -> Line:
 
 def join(parts: list[Line], column: int = 0) -> Line:
     """A whole line from its stretches, left to right."""
-    line = parts[0] if len(parts) == 1 else line_of([word for part in parts for word in part.words])
-    return replace(line, column=column, parts=parts)
+    return replace(_one(parts), column=column, parts=parts)
 
 
 def rows(lines: Iterable[Line]) -> list[list[Line]]:

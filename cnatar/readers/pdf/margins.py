@@ -1,9 +1,11 @@
 """Running heads and page numbers: what recurs at the top or bottom of the pages."""
 
+import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 from cnatar.readers.pdf.lines import Line, join, rows
 from cnatar.readers.pdf.numbering import LABEL
@@ -60,8 +62,11 @@ def without_running_heads(pages: list[list[Line]], size: float) -> list[list[Lin
 
 def _edges(page: list[list[Line]]) -> Iterator[_Edge]:
     lines = list(map(join, page[: _DEPTH + 1]))
+    steps = sorted(abs(above[0].y - below[0].y) for above, below in pairwise(page))
+    leading = steps[len(steps) // 3] if len(steps) > 5 else 0  # Double spacing sets no line apart.
     for place, (parts, line) in enumerate(zip(page[:_DEPTH], lines, strict=False)):
-        yield _Edge(parts, line, place + 1 == len(lines) or abs(lines[place + 1].y - line.y) > 1.7 * line.size)
+        gap = abs(lines[place + 1].y - line.y) if place + 1 < len(lines) else math.inf
+        yield _Edge(parts, line, gap > max(1.7 * line.size, 1.15 * leading))
 
 
 def _keys(line: Line, size: float) -> Iterator[Hashable]:
@@ -74,5 +79,9 @@ def _keys(line: Line, size: float) -> Iterator[Hashable]:
         for number in re.finditer(r"\b\d{1,4}\b", text):
             offset = int(number[0]) - line.page
             yield y, offset, text[: number.start()], text[number.end() :]
-            if number.end() == len(text) or (number.start() == 0 and not text.endswith(".")):
+            # Sections 1 and 2 may well open pages 1 and 2, but their numbers stand close to their bold words.
+            numbers_heading = (
+                line.bold and len(line.words) > 1 and line.words[1].left - line.words[0].right < 1.5 * size
+            )
+            if number.end() == len(text) or (number.start() == 0 and not text.endswith(".") and not numbers_heading):
                 yield y, offset

@@ -134,7 +134,7 @@ class _Placer:
     def words(self, spelling: str, first: int) -> Iterator[Word]:
         """The word whose first character has this index, or several where PDFium missed a space."""
         word = self._word(spelling, first)
-        cuts = self._missed_spaces(word, first) if len(spelling) > 2 and GONE not in spelling else []
+        cuts = self._missed_spaces(word, first) if len(spelling) > 1 and GONE not in spelling else []
         if (mark := _MARKED.match(spelling)) and self._origin(first + mark.end(), word.frame)[1] > word.y + 1.5:
             cuts = sorted({mark.end(), *cuts})
         for start, end in pairwise([0, *cuts, len(spelling)]):
@@ -183,12 +183,15 @@ class _Placer:
         return float(max(box.left * cos, box.right * cos) + max(box.top * sin, box.bottom * sin))
 
     def _missed_spaces(self, word: Word, first: int) -> list[int]:
-        """Ghostscript makes some spaces by spacing out two letters. They show in a word that is too wide."""
+        """Ghostscript makes some spaces by spacing out two letters, and PDFium runs a column of digits together.
+
+        Both show in a word that has not the width of its characters.
+        """
         widths, text = word.font.widths, word.text
         if word.size < _LEAST_SIZE or word.font.maths or max(text) > "\u2e80":
             return []
         with suppress(KeyError):
-            if (word.right - word.left) / word.size - sum(map(widths.__getitem__, text)) < 0.05:
+            if -0.4 < (word.right - word.left) / word.size - sum(map(widths.__getitem__, text)) < 0.05:
                 return []
         starts = [self._origin(first + place, word.frame) for place in range(len(text))]
         ends = [self._end(first + place, word.frame) for place in range(len(text))]
@@ -196,7 +199,12 @@ class _Placer:
         for character, (start, _), end in zip(text, starts, ends, strict=True):
             widths[character] = min(widths.get(character, math.inf), (end - start) / word.size)
         usual = max(0.0, statistics.median_low(gaps))  # A heading may have all its letters spaced out.
-        return [place for place, gap in enumerate(gaps, 1) if gap - usual > 0.17 and starts[place][1] == starts[0][1]]
+        drops = [abs(below - above) for (_, above), (_, below) in pairwise(starts)]
+        return [
+            place
+            for place, (gap, drop) in enumerate(zip(gaps, drops, strict=True), 1)
+            if drop > 0.9 * word.size or (gap - usual > 0.17 and drop < 0.01)
+        ]
 
     def _raise_digits(self, word: Word, last: int, first: int) -> None:
         """Raised digits stay raised, or ten to the sixth would read as 106."""
