@@ -147,7 +147,7 @@ def _lasting_workers(count: int) -> Pool:
 
 
 def _parse(ranker: "Ranker", block: Sequence[Asked]) -> bytes:
-    tune(without_torch=not ranker.settings.spacy_model)
+    tune()
     return pickle.dumps([(attempt(ranker.parse, document), questions) for document, questions in block])
 
 

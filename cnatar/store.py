@@ -1,6 +1,5 @@
 """Finding, downloading and caching models. Nothing here opens a connection for a model that the cache holds."""
 
-import asyncio
 import hashlib
 import json
 import logging
@@ -111,6 +110,8 @@ def spacy_pipeline(language: Language, offline: bool = False) -> str | Path:
     if sha256 is None:
         raise SetupError(f"{name} is not installed; run `python -m spacy download {name}`")
     _check_online(name, offline)
+    import asyncio
+
     from rattler import Channel, package_streaming
     from rattler.networking import Client, RetryMiddleware
 

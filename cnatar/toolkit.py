@@ -17,6 +17,7 @@ from cnatar.settings import Runtime, Settings
 from cnatar.stages.parse.tokenizer import Tokenizer
 from cnatar.system import machine
 from cnatar.system.once import once
+from cnatar.system.spacy_import import import_spacy
 
 if TYPE_CHECKING:
     from cnatar.encoders.pairwise import PairScorer
@@ -122,6 +123,7 @@ def load_ahead(toolkit: Toolkit) -> None:
 
 @once
 def _parser(pipeline: str | Path) -> "Parser":
+    import_spacy()
     from cnatar.stages.parse.parser import Parser
 
     return Parser.load(pipeline)

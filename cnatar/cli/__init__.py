@@ -43,7 +43,7 @@ def cli() -> None:
 def main() -> None:
     """Run a command, and turn whatever stops it into one line and an exit status."""
     # Help needs no spaCy, and a named pipeline may be built on torch.
-    tune(without_torch=not any(word.startswith(("-h", "--help", "--version", "--spacy-model")) for word in sys.argv))
+    tune()
     for name in ("SIGTERM", "SIGHUP"):
         if (number := getattr(signal, name, None)) and signal.getsignal(number) is signal.SIG_DFL:  # Not under nohup.
             signal.signal(number, _unwind)

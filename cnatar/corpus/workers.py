@@ -108,5 +108,5 @@ def _reliably(job: Job, work: Callable[[list[Task]], list[Outcome]], tasks: list
 
 
 def _do(job: Job, tasks: Sequence[Task]) -> list[Outcome]:
-    tune(without_torch=not job.settings.spacy_model)  # A named pipeline may be built on torch.
+    tune()
     return job.do(tasks)

@@ -3,17 +3,11 @@
 import gc
 import os
 import sys
-from importlib import import_module
 
 
-def tune(*, without_torch: bool) -> None:
-    """Call it before any thread starts. `without_torch` spares spaCy an import that takes a second."""
+def tune() -> None:
     # The encoders keep every core busy, and idle BLAS threads would spin beside them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     gc.set_threshold(50_000)  # Imports make many objects and no garbage.
     sys.setswitchinterval(0.0005)  # A thread that feeds native code should not wait long for one that imports.
-    if without_torch and not sys.modules.keys() & {"torch", "thinc.compat"}:
-        sys.modules["torch"] = None  # type: ignore[assignment]
-        import_module("thinc.compat")  # It looks for torch once, here. Whoever needs torch later still gets it.
-        del sys.modules["torch"]
