@@ -10,6 +10,7 @@ import tempfile
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import cache
+from importlib import import_module
 from itertools import cycle, islice
 from pathlib import Path
 
@@ -94,7 +95,7 @@ def fast(path, count=2000):
 
 
 if __name__ == "__main__":
-    import workers  # Under its own name, by which the other processes find the stand-in.
+    module = import_module("workers")  # Under its own name, by which the other processes find the stand-in.
 
     for part in sys.argv[2:] or ["relay", "fast"]:
-        getattr(workers, part)(sys.argv[1])
+        getattr(module, part)(sys.argv[1])
