@@ -6,18 +6,20 @@ import io
 import sys
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
+from itertools import islice, tee
 from pathlib import Path
 from typing import Any, BinaryIO
 
 from cnatar.errors import DocumentError
-from cnatar.readers.text import binary, decode
+from cnatar.readers import formats
+from cnatar.readers.text import as_text, binary, codec_of
 from cnatar.types.document import MAX_CHARACTERS
 
 MAX_TEXT_BYTES = 64 << 20
-"""Of a text format, a row, or the XML of a docx, once uncompressed."""
+"""Of a text format, a row, or the XML of a zipped format, once uncompressed."""
 MAX_FILE_BYTES = 512 << 20
-"""Of a PDF or docx, which are mostly pictures."""
+"""Of the formats that are mostly pictures and attachments."""
 
 _HEAD = 16 << 10
 _BLANK_LINES = 1 << 21  # Twice the rows of a spreadsheet.
@@ -56,7 +58,7 @@ def unwrap(file: BinaryIO, size: int = _HEAD) -> tuple[io.BufferedReader, bytes]
 
 
 def read_all(stream: BinaryIO, format: str) -> bytes:
-    limit = MAX_FILE_BYTES if format in ("pdf", "docx") else MAX_TEXT_BYTES
+    limit = MAX_FILE_BYTES if format in (*formats.BINARY, *formats.MIME) else MAX_TEXT_BYTES
     data = io.BytesIO()
     while chunk := stream.read(1 << 20):
         if data.write(chunk) and data.tell() > limit:
@@ -64,24 +66,62 @@ def read_all(stream: BinaryIO, format: str) -> bytes:
     return data.getvalue()
 
 
-def lines(stream: BinaryIO) -> Iterator[str]:
-    """Lines that end in \\n, however they were saved."""
+class Undecoded(str):
+    """A line that is in no encoding that could be told, as near as it can be shown."""
+
+
+def lines(stream: BinaryIO, encoding: str | None = None, *, strict: bool = True) -> Iterator[str]:
+    """Lines that end in \\n, however they were saved. Unless `strict`, a line may be `Undecoded`."""
     stream, head = _peek(stream, 4)
-    if not (wide := wide_encoding(head)) and b"\0" in head:
+    wide = wide_encoding(head) or (encoding if encoding and "\n".encode(encoding).count(0) else None)
+    if not wide and b"\0" in head[:4]:
         raise binary()
     # Latin-1 finds the line ends and keeps the bytes, since the first accent may come a million rows in.
-    text, blanks = io.TextIOWrapper(stream, wide or "latin-1", "replace"), 0
+    raw = _bounded_lines(io.TextIOWrapper(stream, wide or "latin-1", "replace"))
+    legacy, sampled = encoding, False
+    while (line := next(raw, None)) is not None:
+        if not wide and not (line.isascii() and "\x1b" not in line):
+            data = line.encode("latin-1")
+            if not (legacy or sampled or _is_utf8(line)):
+                # One line is too little to tell an encoding by.
+                raw, ahead = tee(raw)
+                sample = "".join(other[:4096] for other in (line, *islice(ahead, 1000)) if not _is_utf8(other))
+                sampled = True
+                del ahead
+                with suppress(DocumentError):
+                    legacy = codec_of(sample.encode("latin-1"), None)
+            try:
+                line = as_text(data, legacy if legacy != "utf-8" else encoding)
+            except DocumentError:
+                if strict:
+                    raise
+                line = Undecoded(data.decode(errors="replace"))
+        yield line
+
+
+def _is_utf8(line: str) -> bool:
+    data = line.encode("latin-1")
+    return data.decode(errors="ignore").encode() == data
+
+
+def _bounded_lines(text: io.TextIOWrapper) -> Iterator[str]:
+    blanks = 0
     while line := text.readline(MAX_TEXT_BYTES):
         blanks = blanks + 1 if line.isspace() else 0
         if len(line) == MAX_TEXT_BYTES or blanks > _BLANK_LINES:
             raise too_large(MAX_TEXT_BYTES)
-        yield line if wide or line.isascii() else decode(line.encode("latin-1"))
+        yield line
 
 
 def wide_encoding(head: bytes) -> str | None:
     if head.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
         return "utf-32"
     return "utf-16" if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else None
+
+
+def undecoded(line: int) -> DocumentError:
+    problem = f"line {line} is not UTF-8, and its encoding cannot be told"
+    return DocumentError("unreadable", f"{problem}; mend it, or name the encoding with --encoding")
 
 
 def too_large(limit: int) -> DocumentError:

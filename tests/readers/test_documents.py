@@ -78,8 +78,10 @@ EXPECTED = {
             ("heading", "Café news"),
             ("prose", "The café reopened on Monday."),
             ("prose", "It runs ls every day."),
+            ("code", "x = 1"),
             ("item", "Tea is free"),
             ("item", "Cake is not"),
+            ("row", "Tea; 0"),
         ],
     ),
     "a.md": (
@@ -87,8 +89,11 @@ EXPECTED = {
         [
             ("heading", "Café news"),
             ("prose", "The café costs $5 or $6, says the menu & staff."),
+            ("code", "indented code"),
             ("item", "Tea is free"),
             ("prose", "Quoted words."),
+            ("code", "e = mc^2"),
+            ("row", "a: 1; b: 2"),
             ("prose", "In HTML."),
             ("prose", "A note."),
         ],
@@ -112,14 +117,11 @@ def test_a_pages_declared_encoding_is_followed(blocks):
     assert blocks(page.encode("iso-8859-2")) == blocks(page.encode()) == [("prose", "Łódź has a new tram.")]
 
 
-def test_captions_keep_their_times_and_report_a_lost_cue(read):
-    (document,) = read(SRT + "\n4\n0:0 --> 0:1\nLost.\n")
-    assert [(document.text[offset : offset + 3], time) for offset, time in document.times] == [
-        ("The", 1),
-        ("on ", 2.5),
-        ("It ", 3609),
-    ]
-    assert document.notes == ("cues that could not be read: 1",)
+def test_captions_keep_their_times_and_report_lines_before_any_cue(read):
+    (document,) = read("Stray words\n\n" + SRT + "\n4\n1:0:11 --> 1:0:12\nKept.\n", "a.srt")
+    times = [(document.text[offset : offset + 3], time) for offset, time in document.times]
+    assert times == [("The", 1), ("on ", 2.5), ("It ", 3609), ("Kep", 3611)]
+    assert document.notes == ("lines left out before the first cue: 1",)
 
 
 @pytest.fixture(scope="module")
@@ -145,6 +147,7 @@ def test_docx(blocks, word_file):
         ("prose", "Apples came early."),
         ("item", "Pears too"),
         ("caption", "Figure 1. A tree"),
+        ("prose", "42"),
         ("prose", "This cell holds a sentence."),
     ]
 

@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
+from cnatar.readers import captions
 from cnatar.stages.parse.blocks import text_blocks, with_typed_numbers
 from cnatar.stages.parse.numbering import Number, read_number
 from cnatar.stages.parse.pages import without_running_lines
@@ -16,6 +17,7 @@ _UNKNOWN_LEVEL = 99  # A heading whose level is unknown lies under all those who
 
 def structured(document: Document) -> tuple[Document, Sequence[Block]]:
     """The document with its title and without its running lines, and its blocks. No offset changes."""
+    document = captions.in_place(document)
     if document.blocks is not None:
         return document, with_typed_numbers(document.text, document.blocks)
     if document.sentences is None:
