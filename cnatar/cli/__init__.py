@@ -42,7 +42,6 @@ def cli() -> None:
 
 def main() -> None:
     """Run a command, and turn whatever stops it into one line and an exit status."""
-    # Help needs no spaCy, and a named pipeline may be built on torch.
     tune()
     for name in ("SIGTERM", "SIGHUP"):
         if (number := getattr(signal, name, None)) and signal.getsignal(number) is signal.SIG_DFL:  # Not under nohup.

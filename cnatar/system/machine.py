@@ -6,8 +6,6 @@ from functools import cache
 from pathlib import Path
 from typing import Literal
 
-import loky
-
 from cnatar.errors import SetupError
 from cnatar.settings import Runtime
 from cnatar.system import gpus
@@ -16,6 +14,8 @@ from cnatar.system import gpus
 @cache
 def cores() -> int:
     """The cores that CPU affinity and the cgroup's quota allow."""
+    import loky
+
     return loky.cpu_count()
 
 
