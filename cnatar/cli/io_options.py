@@ -5,7 +5,7 @@ import click
 from cnatar.cli import options
 from cnatar.readers.formats import NAMES
 
-OUTPUT_FORMATS = ("text", "table", "json", "jsonl", "tsv", "markdown", "html")
+OUTPUT_FORMATS = ("text", "table", "json", "jsonl", "tsv", "markdown", "html", "pdf")
 
 reading = options.group(
     click.argument("paths", nargs=-1, type=click.Path(readable=False), metavar="[PATH | DIR | -]..."),
@@ -17,6 +17,7 @@ reading = options.group(
         metavar="FORMAT",
         help=f"One of {', '.join(NAMES)}.  [default: by suffix, else by content]",
     ),
+    click.option("--encoding", metavar="NAME", help="For a file whose encoding cannot be told, such as cp1252."),
     click.option("--text-field", default="text", show_default=True, metavar="NAME", help="A row's text."),
     click.option("--id-field", default="id", show_default=True, metavar="NAME", help="A row's id."),
     click.option("--sentence-per-line", is_flag=True, help="Take each line for one sentence."),

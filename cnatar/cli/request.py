@@ -50,7 +50,7 @@ class Request:
     @classmethod
     def of(cls, values: Mapping[str, Any]) -> Self:
         paths = values["paths"] or (() if values.get("files_from") else _standard_input())
-        reading = ReadOptions(**pick(ReadOptions, values))
+        reading = ReadOptions(**pick(ReadOptions, values), to_highlight=values.get("format") == "pdf")
         inputs = Inputs(paths, values.get("files_from"), values.get("null", False), reading)
         questions = Questions(values.get("query", ()), values.get("query_field"))
         terminal = not values.get("output_dir") and is_terminal(values["output"])

@@ -38,7 +38,7 @@ class Inputs:
         """Whether the arguments, whatever they turn out to hold, stand for more than one document."""
         if self.files_from or len(self.paths) != 1:
             return True
-        return _is_folder(self.paths[0]) or self.format_of(self.paths[0]) in formats.ROWS
+        return _is_folder(self.paths[0]) or self.format_of(self.paths[0]) in formats.SEVERAL
 
     def format_of(self, path: str) -> str | None:
         return self.options.input_format or formats.by_suffix(path)
@@ -91,8 +91,11 @@ class Inputs:
 
     def _wanted(self, path: str) -> bool:
         suffix = os.path.splitext(path.lower().removesuffix(".gz"))[1]
+        if self.options.to_highlight:
+            if self.format_of(path) == "pdf":
+                return True
         # Mail folders and the like number their files, or give them no suffix at all.
-        if self.format_of(path) or (not suffix.strip(".0123456789") and not _is_binary(path)):
+        elif self.format_of(path) or (not suffix.strip(".0123456789") and not _is_binary(path)):
             return True
         self.passed_over[suffix or "no suffix"] += 1
         return False

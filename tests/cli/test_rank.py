@@ -204,6 +204,11 @@ def test_a_summarys_page_holds_nothing_else(cli, rank):
     assert [sentence in page for sentence in rank("a.txt").out.splitlines()] == [True, True, False, False, False]
 
 
+def test_an_encoding_can_be_named(rank, files):
+    (files / "c.txt").write_bytes("The fee is 5 €.".encode("iso-8859-15"))
+    assert rank("c.txt", "--encoding", "iso-8859-15").out == "The fee is 5 €.\n"
+
+
 def test_download_names_the_package_that_a_language_still_needs(cli, monkeypatch):
     monkeypatch.setattr("cnatar.toolkit.Toolkit.download", lambda self: None)
     monkeypatch.setattr("cnatar.toolkit.find_spec", lambda name: None)
