@@ -47,13 +47,15 @@ class Outcome:
             style = replace(style, with_query=True)
         shown = [style.shown(ranking) for ranking in rankings]
         piece = style.piece(rankings, shown=shown, home=home, failed=failed)
-        notes = tuple(dict.fromkeys(_notes(shown, style)))
+        notes = tuple(dict.fromkeys(_notes(first, shown, style)))
         return cls(first.id, piece, None, first.language, first.sentence_count, first[0].text, notes)
 
 
-def _notes(shown: Sequence[Ranking], style: Style) -> Iterator[str]:
-    for document in shown[0].documents:
+def _notes(full: Ranking, shown: Sequence[Ranking], style: Style) -> Iterator[str]:
+    for document in full.documents:
         yield from (f"{document.id}: {note}" for note in document.notes)
+    if (per := style.length.per) and not any(getattr(sentence, per) for sentence in full):
+        yield f"{full.id}: no {per}s were found, so the length applies to the whole document"
     for ranking in shown:
         if not ranking.sentences:
             words, tokens = style.length.words, style.length.tokens

@@ -84,3 +84,4 @@ def test_a_length_applies_to_each_section(cli, files):
     )
     record = json.loads(cli("summarize", "c.md", "--per", "section", "-n", 1, "--format", "jsonl").out)
     assert [sentence["section"] for sentence in record["sentences"]] == [["Boats"], ["Bread"]]
+    assert "no speakers were found" in cli("summarize", "c.md", "--per", "speaker").err

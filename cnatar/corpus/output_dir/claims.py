@@ -4,8 +4,10 @@ A lock for each output would take a file handle each, and a run reads hundreds a
 the system frees if it is killed, and a claim is a small file that names the run.
 """
 
+import os
 import uuid
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -51,10 +53,10 @@ class Claims:
 
     def _clear_abandoned(self) -> None:
         """Take away the claims of runs that have ended, and what they had half written."""
-        for run in self._folder.glob("*.run"):
-            if not self._is_alive(run.stem):
-                for claim in self._folder.glob("*.claim"):
-                    if claim.read_text() == run.stem:
-                        claim.with_suffix(".partial").unlink(missing_ok=True)
-                        claim.unlink()
-                run.unlink(missing_ok=True)
+        is_alive = cache(self._is_alive)
+        for name in os.listdir(self._folder):
+            if name.endswith(".run") and not is_alive(name.removesuffix(".run")):
+                (self._folder / name).unlink(missing_ok=True)
+            elif name.endswith(".claim") and not is_alive((claim := self._folder / name).read_text()):
+                claim.with_suffix(".partial").unlink(missing_ok=True)
+                claim.unlink()

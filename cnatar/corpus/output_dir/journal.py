@@ -23,7 +23,10 @@ class Entry(NamedTuple):
 
 def key(document: Document) -> str:
     return digest(
-        json.dumps([document.id, document.text, document.sentences, document.meta, document.title], sort_keys=True)
+        json.dumps(
+            [document.id, document.text, document.sentences, document.meta, document.title, repr(document.blocks)],
+            sort_keys=True,
+        )
     )
 
 
