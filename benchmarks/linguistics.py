@@ -1,10 +1,13 @@
-"""Sentence boundaries and pronouns against GUM's annotations: `python benchmarks/linguistics.py DATA`."""
+"""Boundaries and pronouns against GUM's annotations, and speakers: `python benchmarks/linguistics.py DATA`."""
 
 import json
 import re
 import sys
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from pathlib import Path
+
+from timing import table
 
 import cnatar
 
@@ -44,16 +47,40 @@ def pronouns(ranker, documents):
     return count
 
 
+def speakers(ranker, documents):
+    """Each turn is located by the data's own layout, "Name: words" on a line, and compared with our sentences."""
+    count = Counter()
+    for record in documents:
+        turns = list(re.finditer(r"^(?!.* --> )([^:\n]+): (.*)", record["text"], re.MULTILINE))
+        starts, ends = [turn.start() for turn in turns], [turn.end() for turn in turns]
+        for sentence in ranker.parse(cnatar.Document("", record["text"])).sentences:
+            spanned = turns[bisect_right(ends, sentence.start) : bisect_left(starts, sentence.end)]
+            names = {" ".join(turn[1].split()) for turn in spanned}
+            count.update(
+                sentences=1,
+                mixed=len(names) > 1,
+                wrong=bool(names) and sentence.speaker not in names,
+                named=sentence.start < spanned[0].start(2) if spanned else False,
+            )
+    return [count[name] for name in ("sentences", "mixed", "wrong", "named")]
+
+
 def main(data):
-    ranker = cnatar.Ranker.load("fast", language="en", coref=True)
+    ranker = cnatar.Ranker.load("standard", language="en", coref=True)
     rows = {f"boundaries, {k}": v for k, v in boundaries(ranker, records(data / "ranking" / "mixed.jsonl")).items()}
     documents = records(data / "pronouns.jsonl")
     even, odd = pronouns(ranker, documents[::2]), pronouns(ranker, documents[1::2])
     rows |= {"pronouns, all": even + odd, "pronouns, even documents": even, "pronouns, odd documents": odd}
-    print("| | Precision | Recall | F1 |\n|---|---|---|---|")
-    for name, c in rows.items():
-        figures = c["right"] / c["found"], c["right"] / c["gold"], 2 * c["right"] / (c["found"] + c["gold"])
-        print(f"| {name} |", " | ".join(f"{figure:.3f}" for figure in figures), "|")
+    figures = [
+        [name, c["right"] / c["found"], c["right"] / c["gold"], 2 * c["right"] / (c["found"] + c["gold"])]
+        for name, c in rows.items()
+    ]
+    table(["", "Precision", "Recall", "F1"], figures, ".3f")
+    quick = cnatar.Ranker.load("fast", language="en", parser="tokenizer")
+    table(
+        ["", "Sentences", "With two speakers' words", "With the wrong speaker", "Opening with the name"],
+        [[name, *speakers(quick, records(data / "working" / f"{name}.jsonl"))] for name in ("calls", "meetings")],
+    )
 
 
 if __name__ == "__main__":

@@ -16,7 +16,7 @@ PAPER_DELTA = 0.7
 PAIR_SCORER = "google-t5/t5-small"
 SUPPORT_JUDGE = "cross-encoder/nli-deberta-v3-xsmall"  # Trained on SNLI and MultiNLI, and on no summaries.
 _SAMPLE = 20_000
-_DETECTOR_CODES = {"no": "nb", "nn": "nb", "zh-Hant": "zh", "iw": "he", "sco": "en", "un": "en"}
+_DETECTOR_CODES = {"no": "nb", "nn": "nb", "zh-Hant": "zh", "iw": "he", "ku": "kmr", "sco": "en", "un": "en"}
 # Vowel signs and accents that are characters of their own, which Python does not count as parts of a word.
 MARKS = "\u0300-\u036f\u0591-\u05bd\u05bf-\u05c7\u064b-\u065f\u0670\u0900-\u0963\u0971-\u0df3\u0f71-\u0fbc\u200c\u200d"
 _WORD = re.compile(rf"(?:[^\W\d_]++|[{MARKS}\u0e31-\u0e4e])+")

@@ -5,7 +5,7 @@ import pytest
 
 import cnatar
 from cnatar import languages, store
-from cnatar.stages.embed import vectors
+from cnatar.stages.embed.vectors import resolved
 
 CASES = Path(__file__).parent / "cases"
 GERMAN = (
@@ -63,7 +63,7 @@ def test_german(cli):
     parsed = cnatar.Ranker.load("standard", language="de", coref=True).parse(
         cnatar.Document("", "Die Brücke ist alt. Sie wird gesperrt.")
     )
-    assert vectors.resolved(parsed)[0][1] == "Brücke wird gesperrt."
+    assert resolved(parsed)[0][1] == "Brücke wird gesperrt."
     with pytest.raises(cnatar.DocumentError, match="de and en"):
         cnatar.Ranker.load("standard").rank_merged([GERMAN, "Rain fell."])
 

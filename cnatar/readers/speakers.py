@@ -1,6 +1,7 @@
 """Who speaks in a transcript. One line cannot tell "Ann: …" from "Tip: …", so the lines are judged together."""
 
 import re
+import statistics
 from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
@@ -14,6 +15,7 @@ _LABEL = re.compile(
     # A colon follows the name, or else a time that ends the line.
     rf"(?:(?:[ \t]++{_TIME})?(?:\*\*)?\s?(?::(?:\*\*)?(?:\s++|$)|：\s*+)|[ \t]++{_TIME}\s*+$)"
 )
+_EXAMINATION = re.compile(r"(?P<name>[QA])\.\s++")  # A court reporter's question and answer.
 _ASIDE = re.compile(r"\s*(?:\(.*\)|\|.*|\[.*)")
 _NAME = re.compile(r"[\w.'’&@#/ ,-]+")
 _PARTICLE = re.compile(r"(?:van|von|de[lnr]?|d[aiu]|dos|l[ae]|bin|al|el|of|the|and)$|d['’]|al-")
@@ -29,6 +31,8 @@ class Turn(NamedTuple):
 def turns(lines: Sequence[str], *, spoken: bool = False) -> list[Turn | None]:
     """The turn that each line opens, if any. `spoken` says that the lines are known to be speech, as captions are."""
     labels = [_LABEL.match(line) if ":" in line[:130] or "：" in line[:130] else None for line in lines]
+    if sum(line.startswith("Q. ") for line in lines) > 1:
+        labels = [_EXAMINATION.match(line) or label for line, label in zip(lines, labels, strict=True)]
     found = [Turn(" ".join(label["name"].split()), label.end()) if label else None for label in labels]
     counts = Counter(turn.speaker for turn in found if turn)
     names = {name for name, count in counts.items() if _is_name(name, recurs=count > 1)}
@@ -61,6 +65,10 @@ def _is_name(label: str, *, recurs: bool) -> bool:
     return capitals or (recurs and len(words) <= 2)
 
 
+def _is_talk(said: str) -> bool:
+    return said.endswith(("?", "？")) or not structure_words("talk").isdisjoint(_WORD.findall(said.lower()))
+
+
 def _is_speech(named: list[tuple[str, str]]) -> bool:
     names = [name for name, _ in named]
     return len(set(names)) < len(names) or all(name.isupper() or " " in name for name in names)
@@ -70,12 +78,17 @@ def _is_dialogue(named: list[tuple[str, str]], lines: int) -> bool:
     """People take turns and come back. A glossary's terms never do, and a form's fields do in a fixed order."""
     order = [name for name, _ in groupby(name for name, _ in named)]
     counts = Counter(order)
+    if len(named) >= 0.9 * lines and len(order) < len(named):  # Someone goes on, and is named again.
+        return True
+    if all(name.lower().rstrip("0123456789 _") in structure_words("speakers") for name in counts):
+        return True
     if len(counts) < 2:
         return False
-    talk = sum(not structure_words("talk").isdisjoint(_WORD.findall(said[:300].lower())) for _, said in named[:200])
-    talking = talk >= 0.3 * len(named[:200])
+    talk = statistics.mean(_is_talk(said[:300]) for _, said in named[:200])
+    talking = talk >= 0.3
     if sum(count for count in counts.values() if count > 1) < len(order) / 2:
-        return talking and len(named) >= 0.6 * lines and all(" " in name or name.isupper() for name in counts)
+        full_names = all(" " in name or name.isupper() for name in counts)
+        return len(named) >= 0.6 * lines and talk >= (0.3 if full_names else 0.6)
     in_rotation = order[len(counts) :] == order[: -len(counts)]
     remarks = sum(len(said) > 40 or not said[-1:].isalnum() for _, said in named) >= len(named) / 2
     return talking or not in_rotation or (len(counts) == 2 and remarks)

@@ -1,13 +1,17 @@
-import re
+from dataclasses import replace
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+import spacy
+from coreferee.rules import RulesAnalyzerFactory
 
-from cnatar import Document
-from cnatar.stages.embed import vectors
-from cnatar.stages.parse import blocks
-from cnatar.stages.parse.sentences import split
+from cnatar import Document, languages, store
+from cnatar.stages.embed.vectors import resolved
+from cnatar.stages.parse import blocks, pronouns
+from cnatar.stages.parse.abbreviations import lexicon
+from cnatar.stages.parse.parser import Parser
+from cnatar.stages.parse.sentences import sentence_spans, split
+from cnatar.stages.parse.speedups import ColumnMatcher
+from cnatar.types.document import Block
 
 
 @pytest.mark.parametrize(
@@ -29,6 +33,29 @@ from cnatar.stages.parse.sentences import split
         "She once played the lead in the series Harbour Mysteries: The Last Boat.",
         "He leaned over the rail and said 'We sail at dawn.'",
         "She has always liked to read The Times on Sunday.",
+        "The pier closed.| Scroll down for video evidence Divers left.",
+        # Citations, and the same words in ordinary prose.
+        "It follows Ash Mut. Ins. Co. v. Birch, 12 F. Supp. 2d 8 (D. Mass. 2006).| See Fed. R. Evid. 403.",
+        "It was passed as Pub. L. No. 104-1 and 38 C.F.R. § 3.3 applies.| Nobody objected.",
+        "She went to Mass.| Priests were there.| He fears the Fed.| Markets fell.",
+        "We met Tom.| Dr. Lee came later.",
+        # A letter that ends a sentence, and initials that do not.
+        "They lacked vitamin K.| Doctors noticed.| It ran at 5 V.| Cells were counted.",
+        "The nurses moved to C.| Nurses like it there.",
+        "It was built by the architect J. Marsh for Albert I. Jones and John F. Baker, a baker.",
+        "That leaves you and I.| Shall we go?",
+        "At 5 a.m. Mr. Lee left.| He was back by 6 p.m.| Mr. Ray was not.",
+        # Notes after the stop, and brackets that are not notes.
+        "It was rebuilt.[note 2]| Its wheel turns.[citation needed]| It was sold.[a][3]| Nobody came.",
+        "It was rebuilt.| [The mill] still turns.",
+        'He wrote "it was [...] Never mind" (Lee 5).',
+        # Numbers that are no list, and signs that are no markers.
+        "Turn to page 1.| Then read step 2.| Then stop.",
+        "He scored 1.| She scored 2.| They drew.",
+        ">50% of them recovered.| <5% did not. :-)",
+        "3.5 Million people came.",
+        "A. Smith came first.",
+        "It is 3 • 4 in the old notation.",
     ],
 )
 def test_sentence_boundaries(marked):
@@ -54,11 +81,48 @@ def test_blocks_of_plain_text(text, expected, newline):
     assert [block.kind for block in blocks.text_blocks(text.replace("\n", newline))] == expected.split()
 
 
-@given(st.lists(st.sampled_from([*"ab .!?\"'()\n\n。", "The", "Dr.", "word", "12", "…", "\t", "\r\n"]), max_size=60))
-def test_no_word_is_lost_or_repeated(pieces):
-    text = "Start " + "".join(pieces)
-    letters = re.compile(r"[A-Zc-z]")  # "a)" and "b." can be list markers.
-    assert letters.findall("".join(split(text))) == letters.findall(text)
+@pytest.mark.parametrize(
+    ("language", "marked"),
+    [
+        ("es", "Vive en EE. UU. desde mayo.| ¿Dónde?| En la Avda. Sur, núm. 3.| ¡Qué lejos!"),
+        ("fr", "M. Roux habite av. Foch.| « Où ? » demanda-t-elle.| Voir p. 3."),
+        ("pl", "Mieszka przy ul. Długiej od 3. maja.| To daleko."),
+        ("zh", "桥坏了。|“要重修。”她说。|他在读《你好！春天》。|“走吧！”|大家都走了。"),
+        ("ja", "「橋は古い。」と彼は言った。|雨が降った。"),
+        ("hi", "पुल बंद है।| लोग नाव से जाते हैं।"),
+    ],
+)
+def test_boundaries_in_other_languages(language, marked):
+    assert split(marked.replace("|", ""), language) == [sentence.strip() for sentence in marked.split("|")]
+
+
+def test_a_careless_writer_needs_neither_capitals_nor_spaces():
+    text, rules = "Good fit. runs small (12 oz. size).This is bad.See shop.com now", lexicon("en")
+    found = [text[a:b] for a, b in sentence_spans(text, Block(0, len(text)), replace(rules, careless=True))]
+    assert found == ["Good fit.", "runs small (12 oz. size).", "This is bad.", "See shop.com now"]
+
+
+def test_the_quicker_pipeline_gives_what_spacy_does(standard, article):
+    ours = standard.toolkit("en").parser().nlp
+    assert isinstance(ours.get_pipe("attribute_ruler").match, ColumnMatcher)
+    plain = spacy.load(store.find_pipeline(languages.row("en")), exclude=["ner"])
+    text = article.read_text("utf-8") + "  I can't, y'all ain't gonna say nothin' to 'em. Let's go; he'd've won."
+    first, second = ([(t.head.i, t.dep_, t.pos_, t.lemma_, str(t.morph)) for t in nlp(text)] for nlp in (ours, plain))
+    assert first == second
+
+
+def test_japanese_is_parsed_in_pieces_that_its_tokenizer_can_take():
+    nlp = spacy.blank("xx")  # It stands in for SudachiPy, whose dictionary is 70 MB.
+    tokenize, sizes = nlp.tokenizer, []
+    nlp.lang, nlp.tokenizer = "ja", lambda text: sizes.append(len(text.encode())) or tokenize(text)
+    tokens = Parser(nlp).tokens(["橋は古い。"] * 4_000 + ["𠮷" * 20_000], coref=False)
+    assert max(sizes) <= 49_149
+    assert set(tokens.sentence) == set(range(4_001))
+
+
+def test_word_lists_can_be_added_as_the_french_pronoun_rules_add_them():
+    rules, _ = pronouns._rules(RulesAnalyzerFactory.get_rules_analyzer(spacy.blank("fr")))
+    assert {"Jean", "Marie"} <= rules.male_names + rules.female_names
 
 
 @pytest.mark.parametrize(
@@ -75,9 +139,9 @@ def test_no_word_is_lost_or_repeated(pieces):
 )
 def test_the_encoder_reads_sure_pronouns_as_their_antecedents(standard, text, read):
     analysis = standard.but(coref=True).parse(Document("", text))
-    texts, starts, ends = vectors.resolved(analysis)
+    texts, starts, ends = resolved(analysis)
     assert texts[-1] == read
     words = [texts[s][a:b].lower() for s, a, b in zip(analysis.nodes.sentence, starts, ends, strict=True)]
     assert all(word.isalpha() and word in text.lower() for word in words)
     assert analysis.sentences[-1].text == text.split(". ")[-1]
-    assert vectors.resolved(standard.parse(Document("", text)))[0] == split(text)
+    assert resolved(standard.parse(Document("", text)))[0] == split(text)

@@ -17,7 +17,7 @@ FRONT = 12  # The paragraphs among which the title may be.
 _RUN_IN = re.compile(r"(?P<heading>[^.:;\"“”]{3,100}?(?P<mark>[.:]))(?:\s*(?P<dash>--|—)\s*|\s+(?=[^\sa-z]))")
 _SEVERAL_SENTENCES = re.compile(r"[a-z]{4}[.!?] |[。；]")
 _NOT_A_NAME = re.compile(
-    r"://|www\.|\S@\S|©|^Copyright\W+[\d(\[y]|^\d.*,.*,|^[^(]*\)|[=|{}]|\S\s{4,}\S|^[^\w\"“'‘《¿¡*]"
+    r"://|www\.|\S@\S|©|^Copyright\W+[\d(\[y]|^\d.*,.*,|^[^(]*\)|[=|{}]|\S\s{4,}\S|^[^\w\"“'‘《¿¡*]|^\*+ |[-—][\"”]$"
 )
 _DATE = re.compile(r"\d{1,4}([-/.])\d{1,2}\1\d{1,4}|\d{4}年\d{1,2}月")
 _YEAR = re.compile(r"\b(?:1[5-9]|20)\d\d\b")
@@ -139,7 +139,8 @@ def _find_numbered(paragraphs: list[Paragraph], words: list[str]) -> None:
             sibling = after.number is not None and after.number.follows(number) and after.kind == "item"
             nested = after.kind == "item" and not after.lines[0].after_blank and not after.number
             tail = before is not None and before.kind == "item" and number.follows(before.number)
-            tail &= not number.follows(latest.get(number.style))
+            resumes = number.decimal or number.follows(latest.get(number.style))
+            tail &= not (resumes and (paragraph.lines[0].after_blank or not is_closed(text)))
             empty_division = number.style in DIVISIONS and after.lines[0].after_blank and not sibling
             if number.style == "1":  # A bare figure needs its place in the count.
                 goes_on = after.number is not None and after.number.path[:-1] == number.path
@@ -169,7 +170,7 @@ def _find_title(paragraphs: list[Paragraph], words: list[str]) -> None:
     if paragraph.kind == "heading":
         if any(other.style == paragraph.style for other in rest):
             return
-    elif not _could_be_title(text) or _has_peers(paragraph, rest, words[place:]):
+    elif not _could_be_title(text, rest[0].lines[0].after_blank) or _has_peers(paragraph, rest, words[place:]):
         return
     paragraph.kind, paragraph.style = "heading", "title"
     for other, text in zip(rest[:4], words[place + 1 :], strict=False):  # The author, version and date under it.
@@ -179,8 +180,8 @@ def _find_title(paragraphs: list[Paragraph], words: list[str]) -> None:
             other.style = "byline"
 
 
-def _could_be_title(text: str) -> bool:
-    ended = is_closed(text) and not (text.endswith(("?", "!")) and (is_title_case(text) or text[0].isalpha()))
+def _could_be_title(text: str, spaced: bool) -> bool:
+    ended = is_closed(text) and not (text.endswith(("?", "!")) and spaced and text[0].isalpha())
     return _is_short(text, 25) and not (ended or is_open(text) or _NOT_A_NAME.search(" ".join(text.split())))
 
 
@@ -204,6 +205,9 @@ def _find_unnumbered(paragraphs: list[Paragraph], words: list[str]) -> None:
         p.kind == "prose" and not (p.style or p.furniture or p.speaker) and len(p.lines) == 1 and _is_name(text)
         for p, text in zip(paragraphs, words, strict=True)
     ]
+    lowered = [_is_lower_case_name(paragraphs, words, place) for place in range(len(paragraphs))]
+    if sum(lowered) > 2:  # One alone is a scrap, and several are the document's style.
+        names = [name or low for name, low in zip(names, lowered, strict=True)]
     if not any(names):
         return
     margin = usual_indent([line for paragraph in paragraphs for line in paragraph.lines])
@@ -216,6 +220,14 @@ def _find_unnumbered(paragraphs: list[Paragraph], words: list[str]) -> None:
         centred = line.indent >= CENTRED + margin and 60 <= 2 * line.indent + len(text) <= 90
         paragraph.kind, paragraph.style = "heading", "capitals" if text.isupper() or centred else "plain"
         paragraph.style = "outdented" if outdented else paragraph.style
+
+
+def _is_lower_case_name(paragraphs: list[Paragraph], words: list[str], place: int) -> bool:
+    paragraph, text = paragraphs[place], words[place]
+    if not text[:1].islower() or paragraph.kind != "prose" or paragraph.speaker or place + 1 == len(paragraphs):
+        return False
+    between = (not place or paragraphs[place - 1].lines[-1].closed) and len(words[place + 1]) > LONGEST // 2
+    return between and words[place + 1][0].isupper() and len(text.split()) < 7 and _is_name(text.capitalize())
 
 
 def _heads(paragraphs: list[Paragraph], words: list[str], names: list[bool], place: int) -> bool:

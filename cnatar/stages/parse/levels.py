@@ -15,6 +15,8 @@ def set_levels(text: str, paragraphs: list[Paragraph]) -> None:
     for paragraph in paragraphs:
         if paragraph.kind == "item":
             style = paragraph.number.style if paragraph.number else str(paragraph.lines[0].indent)
+            if style.startswith("1.1"):  # A clause is never under a letter or a bullet.
+                styles = [outer for outer in styles if style.startswith(outer)]
             styles = [*styles[: styles.index(style)], style] if style in styles else [*styles, style]
             paragraph.level = len(styles)
         elif paragraph.kind == "heading" or (paragraph.kind == "prose" and not paragraph.lines[0].indent):

@@ -17,6 +17,20 @@ _NUMBER = re.compile(
     r"|(?P<open>\()?(?P<value>\d{1,3}|[a-zA-Z]|[ivx]{2,6}|[IVX]{2,6})(?P<close>\.?\)|\.)"
     r"|(?P<bare>\d{1,2}))(?:\s++|$)"
 )
+_HAN_DIGITS = "零一二三四五六七八九"
+_HAN_VALUE = rf"[{_HAN_DIGITS}十百]{{1,5}}|\d{{1,3}}"
+_HAN_NUMBER = re.compile(
+    rf"(?:第({_HAN_VALUE})(?P<unit>[编編章节節条條])(?=\s|$)|({_HAN_VALUE})(?P<comma>、)|（({_HAN_VALUE})）)\s*+"
+)
+_HAN_STYLES = {
+    "编": "parts",
+    "編": "parts",
+    "章": "chapters",
+    "节": "sections",
+    "節": "sections",
+    "、": "一、",
+    None: "(一)",
+}
 _ROMAN = {"i": 1, "v": 5, "x": 10, "l": 50, "c": 100}
 _BODY = re.compile(r"[\"“‘'(\[*]*(.?)")
 
@@ -43,7 +57,7 @@ class Number:
 def read_number(text: str, start: int = 0, letter_before: Number | None = None) -> Number | None:
     """What may be a number at this place. "(i)" is Roman unless the last letter was "(h)"."""
     if not (match := _NUMBER.match(text, start)):
-        return None
+        return _read_han_number(text, start)
     written, length = " ".join(match[0].split()), match.end() - start
     if match["word"]:
         division = _DIVISION_OF.get(match["word"].lower())
@@ -63,6 +77,21 @@ def read_number(text: str, start: int = 0, letter_before: Number | None = None) 
     return Number(written, frame.format("i" if value.islower() else "I"), _path(value, roman=True), length)
 
 
+def _read_han_number(text: str, start: int) -> Number | None:
+    if not (match := _HAN_NUMBER.match(text, start)):
+        return None
+    written, value, digit = match[1] or match[3] or match[5], 0, 0
+    for sign in "" if written.isdigit() else written:
+        if sign in "十百":
+            value, digit = value + (digit or 1) * (10 if sign == "十" else 100), 0
+        else:
+            digit = _HAN_DIGITS.index(sign)
+    style = _HAN_STYLES.get(match["unit"] or match["comma"], "条")
+    if written.isdigit():
+        value, style = int(written), style.replace("一", "1")
+    return Number(match[0].strip(), style, (value + digit,), match.end() - start)
+
+
 def numbers_of(texts: Sequence[str]) -> list[Number | None]:
     """The number that opens each paragraph. "A. Smith" and "3.5 Million" are told from one by having no relatives."""
     found: list[Number | None] = []
@@ -73,7 +102,8 @@ def numbers_of(texts: Sequence[str]) -> list[Number | None]:
             letter = number
         found.append(number if number and _introduces(number, text) else None)
     paths = {(_family(number), number.path) for number in found if number}
-    return [number if number and _has_relatives(number, paths) else None for number in found]
+    parents = {number.path[:-1] for number in found if number and number.decimal}
+    return [number if number and _has_relatives(number, paths, parents) else None for number in found]
 
 
 def _introduces(number: Number, text: str) -> bool:
@@ -88,12 +118,12 @@ def _family(number: Number) -> str:
     return "1" if number.decimal or number.style in ("1.", "sections") else number.style
 
 
-def _has_relatives(number: Number, paths: set[tuple[str, tuple[int, ...]]]) -> bool:
+def _has_relatives(number: Number, paths: set[tuple[str, tuple[int, ...]]], parents: set[tuple[int, ...]]) -> bool:
     if number.style in DIVISIONS or number.text.endswith(")") or (number.decimal and number.text.endswith(".")):
         return True
     *above, last = number.path
-    near = [(*above, last - 1), (*above, last + 1), (*above, last, 1), tuple(above)]
-    return any((_family(number), path) in paths for path in near)
+    near = [(*above, last - 1), (*above, last + 1), tuple(above)]
+    return (_family(number) == "1" and number.path in parents) or any((_family(number), path) in paths for path in near)
 
 
 def _path(written: str, roman: bool) -> tuple[int, ...]:

@@ -18,7 +18,7 @@ CAPTION = re.compile(
     r"|(?:Photo|Image|Picture|Caption|Credit|Source|Foto|Bild)(?: credit)?:)\s",
     re.IGNORECASE,
 )
-MARKED_HEADING = re.compile(r"(?P<hashes>#{1,6})\s+|(?P<signs>={1,6})\s*(?=[^=].*(?P=signs)$)")
+MARKED_HEADING = re.compile(r"(?P<hashes>#{1,6})\s+|(?P<signs>={2,6})\s*(?=[^=].*(?P=signs)$)")
 _LOWER_CASE_WORD = re.compile(r"[(\"“]?([^\W\d_][^\W\d_'’-]*)(?:['’-]\w+)*[,.;:!?)\"”]*(?:\s|$)")
 
 

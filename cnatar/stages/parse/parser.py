@@ -7,18 +7,20 @@ from pathlib import Path
 
 import numpy as np
 import spacy
-from spacy.attrs import HEAD, IDX, IS_SPACE, IS_STOP, SENT_START
+from spacy.attrs import DEP, HEAD, IDX, IS_STOP, LEMMA, LENGTH, MORPH, ORTH, POS, SENT_START
 from spacy.language import Language
 from spacy.tokens import Doc
 
 from cnatar.errors import SetupError
 from cnatar.stages.parse import pronouns
+from cnatar.stages.parse.speedups import speed_up
 from cnatar.system import progress
 from cnatar.system.quiet import quietly
 from cnatar.types.analysis import Tokens
 from cnatar.types.arrays import Ints
 
 CHUNK = 20_000  # Characters parsed at once: spaCy needs about 10 kB of memory for each.
+CHUNK_WORDS = 5_000  # More than that much prose has. It bounds the memory that a text of very short words takes.
 JAPANESE_CHUNK = 6_000  # Its tokenizer takes 49,149 bytes at most, and a chunk may end in a whole tree.
 LONGEST_TREE = 4_000  # Characters. A longer sentence stays one sentence, but is parsed in parts.
 
@@ -43,6 +45,7 @@ class Parser:
             raise SetupError(f"cannot load the spaCy pipeline {pipeline}: {cause}") from error
         if not nlp.has_pipe("parser"):
             raise SetupError(f"the spaCy pipeline {pipeline} has no dependency parser; name one that has")
+        speed_up(nlp)
         return cls(nlp)
 
     def tokens(self, texts: Sequence[str], *, coref: bool) -> Tokens:
@@ -82,32 +85,38 @@ def tokens_of(doc: Doc, sentence: Ints, start: Ints, referents: dict[int, int]) 
     places = np.arange(len(doc))
     referent = places.copy()
     referent[list(referents)] = list(referents.values())
-    worded = np.array([any(map(str.isalnum, token.text)) for token in doc], bool)
-    content = worded & (doc.to_array(IS_STOP) == 0) & (doc.to_array(IS_SPACE) == 0)
-    lemmas = [(token.lemma_ or token.text).lower() for token in doc]
+
+    def named(attribute: int) -> list[str]:
+        keys = doc.to_array(attribute).tolist()
+        names = {key: doc.vocab.strings[key] for key in set(keys)}
+        return [names[key] for key in keys]
+
+    forms = named(ORTH)
+    content = np.array([any(map(str.isalnum, form)) for form in forms], bool) & (doc.to_array(IS_STOP) == 0)
+    lemmas = [(lemma or form).lower() for lemma, form in zip(named(LEMMA), forms, strict=True)]
     return Tokens(
         sentence=sentence,
         start=start,
-        end=start + np.array([len(token) for token in doc], np.int64),
+        end=start + doc.to_array(LENGTH).astype(np.int64),
         head=places + doc.to_array(HEAD).astype(np.int64),
         referent=referent,
         content=content[referent],
         lemma=[lemmas[place] for place in referent.tolist()],
-        pos=[token.pos_ for token in doc],
-        dep=[token.dep_ for token in doc],
-        morph=[str(token.morph) for token in doc],
+        pos=named(POS),
+        dep=named(DEP),
+        morph=["" if morph == "_" else morph for morph in named(MORPH)],
     )
 
 
 def _chunks(texts: Sequence[str], limit: int) -> Iterator[list[tuple[int, int, str]]]:
     """Runs of (sentence, offset in it, text) to parse together. There is always one, if only of nothing."""
     chunk: list[tuple[int, int, str]] = []
-    size = 0
+    size = words = 0
     for owner, text in enumerate(texts):
         for part in _PART.finditer(text):
-            if size > limit:
+            if size > limit or words > CHUNK_WORDS:
                 yield chunk
-                chunk, size = [], 0
+                chunk, size, words = [], 0, 0
             chunk.append((owner, part.start(), part[0]))
-            size += len(part[0])
+            size, words = size + len(part[0]), words + part[0].count(" ") + 1
     yield chunk or [(0, 0, "")]

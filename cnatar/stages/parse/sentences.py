@@ -46,7 +46,7 @@ def split(text: str, language: str = "en") -> list[str]:
 def sentence_spans(text: str, block: Block, rules: Lexicon) -> Iterator[tuple[int, int]]:
     """The block's sentences. Stray signs or a bare number go with the sentence after them, or with the last."""
     passage = text[block.start : block.end].rstrip()
-    if not any(map(str.isalnum, passage)):
+    if not (any(map(str.isalnum, passage)) or (passage and (block.marker or block.speaker))):
         return
     start = len(passage) - len(passage.lstrip())
     if block.kind != "heading" or len(passage) > LONGEST:
@@ -91,7 +91,7 @@ def _ends_sentence(passage: str, start: int, stop: re.Match[str], rules: Lexicon
     if cased and following[:1].islower() and following.islower():
         return False
     *earlier, word = _WORD_EDGE.split(passage[max(start, stop.start() - 30) : stop.start()])
-    opener = following in rules.openers and not (len(following) == 1 and dot)
+    opener = following in rules.openers and not (dot and (len(following) == 1 or following in rules.numbering))
     if not stop["space"]:
         plain = rules.careless or (_PLAIN_WORD.fullmatch(word) and (opener or not word.istitle()))
         if not plain or mark not in ".!?":
