@@ -269,3 +269,9 @@ def test_captions_that_arrive_as_text_have_speakers_and_keep_their_offsets():
         ("Ann Lee", "It leaks"),
         ("Bob Ray", "I know."),
     ]
+
+
+def test_unpunctuated_speech_is_cut_and_a_long_written_sentence_is_not():
+    words = " ".join(["so we feed it flour and water every single morning"] * 8)
+    assert [len(s.text.split()) for s in parsed(words).sentences] == [10] * 8
+    assert len(parsed(f"Then {words}.").sentences) == 1

@@ -17,7 +17,9 @@ def cut_run_on(
     """`clause_starts` says how surely a clause begins at each word, from 0 to 2. Any other sentence stays whole."""
     passage = text[start:end]
     forms = passage.split() if len(passage) > 2 * RUN_ON else []
-    if len(forms) < RUN_ON or sum(map(passage.count, _PAUSES)) > len(forms) / RUN_ON:
+    # A contract's sentence can run as long without a comma, but it has its capital and its stop.
+    written = passage[:1].isupper() and passage.rstrip("\"”)").endswith((".", ";", ":"))
+    if len(forms) < RUN_ON * (1 + written) or sum(map(passage.count, _PAUSES)) > len(forms) / RUN_ON:
         yield start, end
         return
     words = [word.span() for word in re.finditer(r"\S+", passage)]
