@@ -113,8 +113,11 @@ def with_speakers(parts: Iterable[Part]) -> list[Part]:
     return result
 
 
-def table(rows: Iterable[Row], headed: bool = False) -> Iterator[Part]:
-    """Rows of data as "Column: cell; Column: cell". Tables also lay out pages, and those cells stay what they are."""
+def table(rows: Iterable[Row], headed: bool | None = None) -> Iterator[Part]:
+    """Rows of data as "Column: cell; Column: cell". Tables also lay out pages, and those cells stay what they are.
+
+    `headed` says whether the first row names the columns, where the format tells.
+    """
     filled = [(row, texts) for row in rows if any(texts := [_cell_text(cell) for cell in row])]
     columns: list[str] = []
     if len(filled) > 1:
@@ -122,7 +125,7 @@ def table(rows: Iterable[Row], headed: bool = False) -> Iterator[Part]:
         named = sum(map(bool, texts)) >= max(len(texts) / 2, 1 + bool(texts[0]))
         could_head = named and not any(map(is_prose, texts)) and not _holds_layout(row)
         # An unmarked first row that has a figure for a cell, or that reads "Name: | Orla", is data.
-        if headed or (could_head and not any(re.fullmatch(r"[\d\W]+|.*:", text) for text in texts)):
+        if headed or (headed is None and could_head and not any(re.fullmatch(r"[\d\W]+|.*:", text) for text in texts)):
             # A name that spans columns is stored in the first of them.
             columns = list(accumulate((text.removesuffix(":") for text in texts), lambda left, name: name or left))
             filled = filled[1:]

@@ -15,6 +15,7 @@ from cnatar.readers.markup import Passage
 from cnatar.types.document import MAX_CHARACTERS, Document
 
 _RUN = 4  # Passages are found in the extract by runs of this many words.
+_STORY = 150  # Words.
 _MOSTLY_LINKS = 0.5
 
 
@@ -55,6 +56,11 @@ def _article(passages: list[Passage], extract: list[tuple[str, ...]]) -> set[int
         return sum(run in runs for run in own) > len(own) / 2 if own else text in lines
 
     found = {place for place, passage in enumerate(passages) if is_extracted(passage)}
+    # A gallery can be longer than the story that it interrupts. It stays only if there is no story without it.
+    if sum(length(passages[p].text) for p in found if _is_text(passages[p]) and not passages[p].widget) >= _STORY:
+        places = [place for place, passage in enumerate(passages) if not passage.widget]
+        if len(places) < len(passages):
+            return {places[place] for place in _article([passages[place] for place in places], extract)}
     sizes = Counter[int]()
     for place in found:
         sizes[passages[place].box] += length(passages[place].text) * is_prose(passages[place].text)

@@ -31,6 +31,7 @@ _KINDS: dict[str, Kind] = {
     "caption": "caption",
 }
 _FRONT_MATTER = re.compile(r"\b(toc|colophon|imprint|copyright-page|titlepage|halftitlepage|index|loi|lot)\b")
+_WIDGET = re.compile(r"(?<![a-z])(?<!has-)(?<!with-)(?<!no-)(gallery|carousel|slideshow|lightbox|player|vjs)(?![a-z])")
 _BREAK = "\0"
 _MATH = {"msup": "{}^{}", "msub": "{}_{}", "msubsup": "{}_{}^{}", "mfrac": "{}/{}", "mroot": "{}^(1/{})"}
 
@@ -46,6 +47,8 @@ class Passage(Part):
     quoted: int = 0
     """How many quotations it lies within."""
     aside: bool = False
+    widget: bool = False
+    """It lies in a gallery or a player."""
 
 
 @dataclass(slots=True)
@@ -58,7 +61,7 @@ class _List:
 @dataclass(slots=True)
 class _Table:
     rows: list[list[list[Part]]] = field(default_factory=list)
-    headed: bool = False
+    headed: bool | None = None
     spans: dict[int, tuple[int, list[Part]]] = field(default_factory=dict)
     """By column: the last row that a cell above reaches, and that cell."""
 
@@ -154,6 +157,7 @@ class _Walk:
         like.kind = _KINDS.get(tag, like.kind)
         like.aside |= tag in ("aside", "footer", "dialog", "figure") or attributes.get("role") == "contentinfo"
         like.furniture |= bool(_FRONT_MATTER.search(attributes.get("epub:type") or ""))
+        like.widget |= tag in ("div", "ul", "ol") and bool(_WIDGET.search(attributes.get("class") or ""))
         like.quoted += tag == "blockquote"
         if tag[0] == "h" and tag[1].isdigit():
             like.kind, like.level = "heading", int(tag[1])
@@ -170,10 +174,11 @@ class _Walk:
         elif tag == "table":
             inner.table = None if attributes.get("role") == "presentation" else _Table()
         elif outer.table and tag == "tr":
-            if not outer.table.rows:
+            if not any(any(row) for row in outer.table.rows[-1:]) and len(outer.table.rows) < 3:
                 in_head = node.parent is not None and node.parent.tag == "thead"
                 cells = [cell.tag for cell in node.iter() if cell.tag in ("td", "th") and cell.text().strip()]
-                outer.table.headed = bool(cells) and (in_head or "td" not in cells)
+                # A first row that opens with a <th> and goes on with a <td> is a label and its value.
+                outer.table.headed = True if in_head or "td" not in cells else False if "th" in cells else None
             outer.table.rows.append([])
         elif outer.table and outer.table.rows and tag in ("td", "th"):
             inner.out = outer.table.add(node)
@@ -214,6 +219,12 @@ def _lines(text: str) -> list[str]:
 
 def _is_note_mark(node: LexborNode, tag: str) -> bool:
     if re.search("noteref|pagebreak|backlink", node.attrs.get("epub:type") or ""):
+        return True
+    if (
+        tag == "a"
+        and (node.attrs.get("href") or "").startswith("#")
+        and node.text().strip() in ("#", "¶", "↩", "↩︎", "^")
+    ):
         return True
     inner = node.first_child
     if tag == "span" or inner is None or {tag, inner.tag} != {"a", "sup"}:

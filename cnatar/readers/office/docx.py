@@ -68,7 +68,7 @@ class _Word:
             elif child.tag == "tbl":
                 rows = [row for row in _children(child, "tr") if row.find("trPr/del") is None]
                 headed = bool(rows) and value(rows[0], "trPr/tblHeader") in _ON
-                yield from table([list(self.cells(row)) for row in rows], headed)
+                yield from table([list(self.cells(row)) for row in rows], headed or None)
             elif child.tag not in _UNSEEN:
                 yield from self.blocks(child)
         if held:

@@ -47,7 +47,7 @@ class _Text:
                     "table-row | table-header-rows/table-row | table-rows/table-row | table-row-group//table-row"
                 )
                 cells = [[list(self.blocks(cell)) for cell in row] for row in rows]
-                yield from table(cells, headed=child.find("table-header-rows") is not None)
+                yield from table(cells, headed=child.find("table-header-rows") is not None or None)
             elif not _UNSEEN.fullmatch(str(child.tag)) and child.get("display") != "none":
                 yield from self.blocks(child, style, depth)
 

@@ -46,7 +46,7 @@ def _shapes(element: Element, archive: Archive, related: dict[str, str]) -> Iter
                 yield from _paragraphs(shape, bulleted=role in ("body", "obj"))
         elif shape.tag == "tbl":
             rows = [[list(_paragraphs(cell)) for cell in row.iterfind("tc")] for row in shape.iterfind("tr")]
-            yield from table(rows, headed=shape.find("tblPr[@firstRow='1']") is not None)
+            yield from table(rows, headed=shape.find("tblPr[@firstRow='1']") is not None or None)
         elif shape.tag == "relIds":  # SmartArt
             yield from _paragraphs(archive.xml(related.get(shape.get("r-dm"), ""), optional=True), bulleted=True)
         elif shape.tag != "Fallback":
