@@ -47,6 +47,12 @@ class Settings:
     """The weight of a sentence that needs its context."""
     gist: float = 0.0
     """How much it counts to be close in meaning to the document as a whole."""
+    sections: float = 0.0
+    """How much the headings count: a section that sums up, a sentence that other sections echo, a section's ends."""
+    cues: float = 0.0
+    """How much it counts to be a finding or an obligation, and not a definition, a formula or a signpost."""
+    talk: float = 0.0
+    """How much it counts, where there are speakers, to decide, promise or be taken up, and not to chair or hesitate."""
     # cluster
     topics: bool = True
     """Without them every sentence is in topic 0, which changes no order under `coverage`."""
@@ -78,8 +84,9 @@ class Settings:
         for name in ("gamma", "furniture", "leaning", "length", "minor", "overlap"):
             if not 1e-6 <= getattr(self, name) <= 1e6:
                 raise UsageError(f"{name} is {getattr(self, name)}; give a number above 0, from 1e-6 to 1e6")
-        if not 0 <= self.echo <= 10:
-            raise UsageError(f"echo is {self.echo}; give 0 to 10")
+        for name in ("echo", "sections", "cues", "talk"):
+            if not 0 <= getattr(self, name) <= 10:
+                raise UsageError(f"{name} is {getattr(self, name)}; give 0 to 10")
         if not 0 <= self.damping < 1:
             raise UsageError(f"damping is {self.damping}; give 0 or more, and less than 1")
 
@@ -140,11 +147,15 @@ _STANDARD = Settings(
     furniture=0.05,
     leaning=0.8,
     gist=0.2,
+    sections=1.0,
+    cues=1.0,
+    talk=1.0,
+    length=2.0,
     selection="coverage",
 )
 PRESETS = {
     "standard": _STANDARD,
-    "fast": replace(_STANDARD, preset="fast"),
+    "fast": replace(_STANDARD, preset="fast", parser="tokenizer", encoders="spelling", syntax="window"),
     "large": replace(_STANDARD, preset="large", encoders="large"),
     "published": Settings(),
 }
@@ -162,6 +173,9 @@ ABLATIONS: dict[str, dict[str, Any]] = {
     "no-furniture": {"furniture": 1.0},
     "no-leaning": {"leaning": 1.0},
     "no-gist": {"gist": 0.0},
+    "no-sections": {"sections": 0.0},
+    "no-cues": {"cues": 0.0},
+    "no-talk": {"talk": 0.0},
     "no-echo": {"echo": 0.0},
     "no-roles": {"minor": 1.0},
     "no-phrases": {"phrases": False},

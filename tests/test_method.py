@@ -8,6 +8,7 @@ from scipy.stats import poisson
 
 from cnatar import Document
 from cnatar.stages.score.priors import positional_trust
+from cnatar.stages.score.sections import sections_of
 from cnatar.stages.score.sentence_kinds import kinds_of
 from cnatar.stages.score.word_roles import roles_of
 from cnatar.stages.select.expected_counts import expected_counts
@@ -56,28 +57,52 @@ def test_what_is_no_statement_ranks_below_every_statement(standard, extra):
     assert {sentence.text for sentence in ranking.within(50)} < set(BODY)
 
 
+def kinds(ranker, text):
+    analysis = ranker.parse(Document("", text))
+    return kinds_of(analysis, sections_of(analysis))
+
+
 @pytest.mark.parametrize(
     ("sentence", "caption"),
     [
-        ("A diver checks the legs of the old ferry pier on Monday.", True),
-        ("Passengers wait for the last boat at the ferry pier.", True),
-        ("The mayor answers questions after the council vote.", True),
-        ("The mayor, left, opened the ferry pier in 1990.", True),
-        ("A diver checked the legs of the old ferry pier on Monday.", False),
-        ("Passengers wait at the ferry pier every morning.", False),
-        ("The work starts on Monday.", False),
-        ("The pier carries a gas pipe to the island.", False),
+        ("The mayor, Ann Marsh, left, opened the ferry pier in 1990.", True),
+        ("Ann Marsh (right) opened the ferry pier in 1990.", True),
+        ("The ferry pier (pictured) was opened in 1990.", True),
+        ("Parties of the left, right, and centre opened the ferry pier.", False),
+        ("Boats turn at the buoy, left, and then make for the pier.", False),
+        ("The death toll stands at 412.", False),
+        ("The minister visits the ferry pier on Monday.", False),
+        ("Passengers wait for news of the last boat.", False),
     ],
 )
-def test_a_caption_is_known_without_a_mark(standard, sentence, caption):
+def test_a_caption_that_runs_into_the_text_is_known_by_its_pointers(standard, sentence, caption):
     text = " ".join([BODY[0], sentence, "A storm tore off several planks in May. Islanders were dismayed.", *BODY[1:]])
-    assert kinds_of(standard.parse(Document("", text))).label[1] == caption
+    assert kinds(standard, text).label[1] == caption
     assert not caption or standard.rank(text)[-1].text == sentence
 
 
-def test_a_story_in_the_present_has_no_captions(standard):
-    text = "The boat is late. Anna waits on the pier. She watches the gulls. A man walks past on Monday."
-    assert not kinds_of(standard.parse(Document("", text))).label.any()
+@pytest.mark.parametrize(
+    ("sentence", "notice"),
+    [
+        ("This email is intended only for the person to whom it is addressed.", True),
+        ("If you have received this message in error, please delete it.", True),
+        ("We use cookies to count the visitors to this site.", True),
+        ("Click here to read the council's whole report.", True),
+        ("To unsubscribe from this list, reply to the clerk.", True),
+        ("Keywords: ferries, piers, and how timber rots in sea water.", True),
+        ("The drug is intended only for adults with severe asthma.", False),
+        ("The ruling says that a site uses cookies lawfully only with consent.", False),
+        ("Few readers click here, the study found.", False),
+        ("Copyright law gives authors seventy years.", False),
+        ("The library has an ISBN for each of its books.", False),
+        ("The code is licensed under terms that forbid its sale.", False),
+        ("Thanks to the grant, the pier will open again in the spring.", False),
+        ("Read more slowly when the text is hard.", False),
+        (">50% of the patients recovered within a week.", False),
+    ],
+)
+def test_a_notice_is_known_by_how_it_begins(standard, sentence, notice):
+    assert kinds(standard, " ".join([BODY[0], sentence, BODY[1]])).furniture[1] == notice
 
 
 @pytest.mark.parametrize(
@@ -149,13 +174,14 @@ def test_in_a_mail_the_message_comes_first(standard):
 def test_sentences_that_need_their_neighbours(standard):
     text = 'The pier closed. However, boats call. It was old. Who pays? "Nobody knows. Money is short," a clerk said.'
     text += "\nThe plan has two parts:\n- the council borrows the money"
-    assert kinds_of(standard.parse(Document("", text))).leaning.tolist() == [False] + [True] * 7
+    found = kinds(standard, text)
+    assert (found.leaning | found.question | found.unfinished).tolist() == [False] + [True] * 7
 
 
 def test_position_is_trusted_in_a_report_and_not_in_a_conversation(standard):
-    report, mail = (standard.parse(Document("", text)) for text in (" ".join(BODY), MAIL))
-    assert positional_trust(kinds_of(report), report.sources)[0] == 1
-    assert positional_trust(kinds_of(mail), mail.sources)[0] == 0
+    report, mail = (kinds(standard, text) for text in (" ".join(BODY), MAIL))
+    assert positional_trust(report, np.zeros(len(report.label), int))[0] == 1
+    assert positional_trust(mail, np.zeros(len(mail.label), int))[0] == 0
 
 
 def test_a_stated_structure_moves_the_weight(standard, article):

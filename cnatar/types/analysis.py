@@ -103,8 +103,14 @@ class Priors:
     furniture: Bools
     depth: Ints
     """How far it lies from where its document keeps what matters."""
+    section: Ints
+    """The number of its main section."""
+    lead_in: Ints
+    """If it begins an item: the unfinished sentence that leads into its list. Otherwise -1."""
+    dependent: Bools
+    """It is an item that would mislead without that lead-in."""
     location: Floats
-    """Its location weight, with a mean of 1."""
+    """The weight of its votes, by its place and what it does, with a mean of 1."""
     topicality: Floats
     """How close it is to the document's gist, or to the query."""
     fitness: Floats

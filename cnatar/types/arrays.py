@@ -1,6 +1,7 @@
 """The array types and the few array idioms that every stage shares."""
 
 from collections.abc import Sequence
+from operator import ne
 
 import numpy as np
 from numpy.typing import NDArray
@@ -40,3 +41,21 @@ def spans(starts: Ints, lengths: Ints) -> Ints:
 def z_scores(values: Floats) -> Floats:
     """Values that differ only by rounding all score 0."""
     return (values - values.mean()) / values.std() if len(values) and values.std() > 1e-6 else np.zeros(len(values))
+
+
+def runs(keys: Sequence[object]) -> Ints:
+    """Each key's run of equal keys, numbered from 0."""
+    return np.cumsum([False, *map(ne, keys, keys[1:])][: len(keys)], dtype=np.int64)
+
+
+def places_in_runs(run: Ints, counted: Bools) -> tuple[Ints, Ints]:
+    """How many counted items stand before each item in its run, and how many after. `run` never falls."""
+    seen = np.concatenate([[0], np.cumsum(counted)])
+    return seen[:-1] - seen[np.searchsorted(run, run)], seen[np.searchsorted(run, run, side="right")] - seen[1:]
+
+
+def group_z_scores(values: Floats, group: Ints, counted: Bools) -> Floats:
+    """Each value's standard score among the counted values of its group, within ±3."""
+    sizes = np.maximum(np.bincount(group, counted), 1)
+    centred = values - (np.bincount(group, values * counted) / sizes)[group]
+    return (centred / np.maximum(np.sqrt(np.bincount(group, centred**2 * counted) / sizes), 1e-6)[group]).clip(-3, 3)

@@ -5,37 +5,54 @@ import math
 import numpy as np
 
 from cnatar.settings import PAPER_GAMMA, Structure
+from cnatar.stages.score.emphasis import cue_points, structure_points
+from cnatar.stages.score.lists import dependent_items, lead_ins
 from cnatar.stages.score.pagerank import location_weights
 from cnatar.stages.score.relevance import relevance
+from cnatar.stages.score.sections import Sections, sections_of
 from cnatar.stages.score.sentence_kinds import SentenceKinds, kinds_of
+from cnatar.stages.score.talk import in_talk, talk_points
 from cnatar.stages.score.word_roles import roles_of
 from cnatar.types.analysis import Analysis, Priors
-from cnatar.types.arrays import Floats, Ints, z_scores
+from cnatar.types.arrays import Bools, Floats, Ints, places_in_runs, z_scores
 
+OPENING, OPENING_FITNESS = 3, 1.4
+BROKEN = 2  # A sentence that is not whole counts as leaning this many times over.
 QUERY_RESTART, QUERY_TOPIC, QUERY_FITNESS = 0.25, 1.25, 0.1  # The powers of relevance in each.
 
 
 def priors_of(analysis: Analysis) -> Priors:
-    settings = analysis.settings
-    nodes, sources, kinds, roles = analysis.nodes, analysis.sources, kinds_of(analysis), roles_of(analysis)
-    trust = positional_trust(kinds, sources)
+    settings, nodes, sources, sections = analysis.settings, analysis.nodes, analysis.sources, sections_of(analysis)
+    kinds, roles, talk = kinds_of(analysis, sections), roles_of(analysis), in_talk(analysis)
+    trust, lead_in = positional_trust(kinds, sources), lead_ins(analysis, kinds)
     # An answer may stand anywhere.
     structure = "rectangle" if settings.structure == "auto" and analysis.query else settings.structure
     depth = _depth(kinds, sources, structure)
     location: Floats
     if structure == "auto":
+        depth = np.where(talk, 0, depth)  # A decision or an answer may come at any time.
         location = (2.0 + depth) ** (-settings.decay * math.log(settings.gamma, PAPER_GAMMA) * trust)
         # Directed edges already carry weight toward the start, and restarting there too would count it twice.
         restart = location[nodes.sentence] ** settings.forward
     else:
         location, restart = (_curves(of, structure, settings.gamma) for of in (sources, sources[nodes.sentence]))
+    emphasis = 2 ** _points(analysis, sections, kinds, trust, talk, lead_in)
+    location = location * emphasis
     location = location / (np.bincount(sources, location) / np.bincount(sources))[sources]
-    body_weight = np.where(kinds.furniture[analysis.tokens.sentence] | roles.aside, settings.furniture, 1.0)
-    restart = restart * body_weight[nodes.token]
-    vote_weight = body_weight * settings.minor ** (roles.outside_noun_phrase.astype(int) + roles.attribution)
 
-    fitness: Floats = np.where(kinds.statement, 1.0, settings.furniture)
-    fitness *= np.where(kinds.leaning | kinds.personal, settings.leaning**trust, 1.0)
+    sentence = analysis.tokens.sentence
+    body_weight = np.where(kinds.furniture[sentence] | roles.aside, settings.furniture, 1.0)
+    restart = restart * body_weight[nodes.token]
+    # Talk has many more words that say little, so they count for still less there.
+    vote_weight = body_weight * settings.minor ** (roles.outside_noun_phrase * (1 + talk[sentence]) + roles.attribution)
+
+    dependent = dependent_items(lead_in, kinds)
+    fitness = np.where(kinds.statement, 1.0, settings.furniture) * emphasis**settings.contrast
+    fitness *= settings.leaning ** (trust * (kinds.leaning | kinds.personal) + BROKEN * (kinds.unfinished | dependent))
+    # A long document's first statements say what it is, though their words may not recur.
+    fitness *= np.where(
+        sections.divided & (depth < OPENING) & (structure == "auto") & ~talk, OPENING_FITNESS**settings.sections, 1
+    )
     if analysis.query:  # It takes the gist's place.
         wanted = relevance(analysis, analysis.query)
         restart = restart * wanted[nodes.sentence] ** QUERY_RESTART
@@ -44,8 +61,33 @@ def priors_of(analysis: Analysis) -> Priors:
         likeness = _likeness(analysis.sentence_vectors, kinds.statement / (2.0 + depth))
         topicality = np.exp(settings.gist * z_scores(likeness))
     return Priors(
-        kinds.statement, kinds.furniture, depth, location, topicality, fitness, restart / restart.sum(), vote_weight
+        statement=kinds.statement,
+        furniture=kinds.furniture,
+        depth=depth,
+        section=sections.main,
+        lead_in=lead_in,
+        dependent=dependent,
+        location=location,
+        topicality=topicality,
+        fitness=fitness,
+        restart=restart / restart.sum(),
+        vote_weight=vote_weight,
     )
+
+
+def _points(
+    analysis: Analysis, sections: Sections, kinds: SentenceKinds, trust: Floats, talk: Bools, lead_in: Ints
+) -> Floats:
+    settings, points = analysis.settings, np.zeros(len(talk))
+    if settings.cues:
+        cues = cue_points(analysis, sections, kinds, trust)
+        # "We make these contributions:" speaks for its items.
+        points += settings.cues * np.where(lead_in >= 0, np.maximum(cues, np.minimum(cues, 0) + cues[lead_in]), cues)
+    if settings.sections:
+        points += settings.sections * structure_points(analysis, sections, kinds)
+    if settings.talk and talk.any():
+        points = np.where(talk, settings.talk * talk_points(analysis, kinds), points)
+    return points
 
 
 def positional_trust(kinds: SentenceKinds, sources: Ints) -> Floats:
@@ -65,9 +107,7 @@ def _likeness(vectors: Floats, weights: Floats) -> Floats:
 
 def _depth(kinds: SentenceKinds, sources: Ints, structure: Structure) -> Ints:
     """Counted in statements, so that a masthead does not push the lead down."""
-    seen = np.concatenate([[0], np.cumsum(kinds.statement)])
-    before = seen[:-1] - seen[np.searchsorted(sources, sources)]
-    after = seen[np.searchsorted(sources, sources, side="right")] - seen[1:]
+    before, after = places_in_runs(sources, kinds.statement)
     depths = {"pyramid": after, "hourglass": np.minimum(before, after), "rectangle": 0 * before}
     return depths.get(structure, before)
 

@@ -1,127 +1,142 @@
 """What a sentence is, whatever it says: a statement, a label, furniture, or a remark that needs its context."""
 
 import re
+from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
-from cnatar.stages.score.captions import unmarked_captions
+from cnatar.lexicons import phrases
+from cnatar.stages.score.sections import Sections
 from cnatar.types.analysis import Analysis
 from cnatar.types.arrays import Bools, among
 
+GREETING = 7  # Words. A longer sentence that opens with a greeting goes on to say something.
+
 _SUBJECTS = ("nsubj", "nsubjpass", "nsubj:pass", "csubj", "expl", "sb", "ep")
-_FURNITURE = re.compile(
-    # Mail: quoted replies, headers, greetings and disclaimers.
-    r"^(?:>|&gt;|-- )|\bwrote:$|-- ?original message|^(?:from|to|cc|sent|date|subject) ?: |^sent from my\b"
-    r"|^(?:hi|hello|hey|dear|thanks|thank you|many thanks|cheers|regards|best wishes)\b.{0,24}$"
-    r"|^(?:i )?hope (?:you|this|all)\b.{0,30}\bwell\b"
-    r"|\bintended (?:solely|only|recipient)|\breceived this .{0,20}in error"
-    # Pages: notices, credits, and calls to click.
-    r"|©|^copyright\b|\ball rights reserved|\b(?:click|tap) here\b|^scroll down\b|^(?:read|see|learn) (?:more|also)\b"
-    r"|^(?:please )?(?:subscribe|sign up|follow us|share this)\b|\bto unsubscribe\b|\b(?:we|site) uses? cookies\b"
-    r"|\bcontributed to this (?:report|story|article)|\baccepting comments\b|\be-?mail to a friend\b"
-    r"|^(?:watch|see|read) .* »[ .]*$"
-    r"|^\W*(?:editor|transcriber)'s note\b|\bproject gutenberg\b|\bproofreading team\b|\bis licensed under\b"
-    # An entry of a reference list.
-    r"|\bdoi ?:|\bisbn\b|^retrieved \w+ \d|^in proceedings of\b|\bpp\. ?\d+ ?[-–] ?\d+\W*$|\barxiv preprint\b",
-    re.IGNORECASE,
+# A quoted reply, a mail's header, a copyright line, a line of keywords.
+_FURNITURE_START = re.compile(
+    r"(?:>|&gt;)(?!\s?[\d=])|©|(?i:from|to|cc|sent|date|subject|key ?words|index terms) ?[:—]"
 )
-_BACK_MATTER = re.compile(
-    r"[\d. ]*(?:references?|bibliography|works cited|further reading|external links|see also|acknowledge?ments?"
-    r"|literatur(?:verzeichnis)?|quellen|einzelnachweise)\W*",
-    re.IGNORECASE,
-)
-_MAIN_MATTER = re.compile(r"(?:appendix|chapter|part|anhang|kapitel)\b|\d+(?:\.\d+)* \w", re.IGNORECASE)
+# What leads into a quoted reply, and the ends of entries in a list of references.
+_FURNITURE_END = re.compile(r"\bwrote:$|\b(?:doi ?:|DOI ?:|ISBN:?) ?\d\S*$|\bpp\. ?\d+ ?[-–] ?\d+\W*$")
 _CAPTION = re.compile(
-    r"^(?:image|photo|figure \d+|table \d+) ?[:.;]|\( ?(?:pictured\b|(?:left|right|centre|center|above|l|r) ?\))"
-    r"|, (?:left|right|centre|center|pictured(?: \w+)?|(?:seen|shown) here),"
-    r"|\b(?:file|stock) (?:photo|image|picture)\b",
-    re.IGNORECASE,
+    r"^(?:Image|Photo|Figure \d+|Table \d+) ?[:.;]|\( ?pictured\b"
+    r"|\b[A-Z]\w+ \((?:left|right|centre|center)\)"
+    r"|(?<=\w )\b[A-Z]\w+, (?:left|right|centre|center|pictured),(?! (?:and|or|right|left|cent))"
 )
-_ADDRESS = re.compile(r"https?://\S+|www\.\S+|\S@\S+")
+_CAPTION_HINTS = ("left", "right", "cent", "pictured", "Image", "Photo", "Figure", "Table")
+_ADDRESS = re.compile(r"://\S|www\.\S|\S@\S")
 _QUOTATION = re.compile(r"[\"“”„«»]|(?:^|\s)['‘`](?!(?:s|t|re|ve|ll|m|d) )")
-_QUOTATION_MARK = re.compile(r"(?P<opening>(?<![^\s(])[\"“„](?=\S))|[\"”“]")
-_CLOSED = re.compile(r"[.!?。！？][\"'”’“»«)\] ]*(?:\[\d+\] ?)*$")
-_UNFINISHED = re.compile(r"(?:\?\W*|[:;,]|[;,] (?:and|or))$")
-_CONTINUING = re.compile(
-    r"^\W*(?:however|so|also|then|thus|still|instead|otherwise|therefore|moreover|furthermore|meanwhile|specifically"
-    r"|(?:in|by) (?:addition|fact|contrast|particular|doing so)|for (?:example|instance)|as a result"
-    r"|these|those|such|that|this(?! (?:paper|article|study|work|report|week|month|year)))\b",
-    re.IGNORECASE,
+_QUOTATION_MARK = re.compile(r"[\"”“„]")
+_CLOSED = re.compile(r"[.!?。！？।؟][\"'”’“»«」』)\] ]*(?:\[\d+\] ?)*$")
+_QUESTION = re.compile(r"[?？؟]\W*$")
+_UNFINISHED = re.compile(r"(?:[:;,，：；…—]|--|\.\.\.|[;,] (?:and|or))$")
+_DEFINED_TERM = re.compile(
+    r"[^\"“‘]{0,24}[\"“‘][^\"”’]{1,50}[\"”’][^,;\"“]{0,60}? (?:also )?(?:means?|includes|is an?)\b"
 )
+_BRACKETS = re.compile(r"\([^()]*\)")
+_SYMBOL = re.compile("[=^{}\\\\|\u2200-\u22ff\U0001d400-\U0001d7ff]")
+_CITATION = re.compile(r"\[\d+[\],–-]|\bet al\b|[a-z\d.],? \(?(?:19|20)\d\d[a-z]?\)| v\. |§|U\.S\.C|C\.F\.R")
 
 
 @dataclass(frozen=True)
 class SentenceKinds:
+    """Each has an entry a sentence."""
+
     furniture: Bools
     """It is no part of what the author has to say: a signature, a quoted reply, a notice, a scrap."""
     label: Bools
     """A heading or caption. It names what matters, but states nothing."""
     leaning: Bools
-    """It needs its neighbours: it opens with a pronoun or a connective, asks, or is part of a list or quotation."""
+    """It needs its neighbours: it opens with a pronoun or a connective, or is part of a quotation."""
+    unfinished: Bools
+    """It breaks off, or begins in the middle."""
+    question: Bools
     personal: Bools
     """Someone speaks as "I", or to "you"."""
+    command: Bools
+    """Its main verb has no subject."""
+    formula: Bools
+    citing: Bools
+    """It tells of other people's work."""
+    cues: Mapping[str, Bools]
+    """For each list of the language's lexicon, whether it has one of its phrases."""
 
     @property
     def statement(self) -> Bools:
         return ~(self.furniture | self.label)
 
 
-def kinds_of(analysis: Analysis) -> SentenceKinds:
-    tokens, sentences, having = analysis.tokens, analysis.sentences, analysis.having
+def kinds_of(analysis: Analysis, sections: Sections) -> SentenceKinds:
+    tokens, sentences, having, lengths = analysis.tokens, analysis.sentences, analysis.having, analysis.lengths
     pos, dep, inflected = tokens.pos, tokens.dep, tokens.inflected
+    texts, cues = [sentence.text[:1000] for sentence in sentences], _cues(analysis)
+    ends = [sentence.text[-60:] for sentence in sentences]
 
-    def matching(pattern: re.Pattern[str]) -> Bools:
-        return np.array([bool(pattern.search(sentence.text[:1000])) for sentence in sentences], bool)
+    def where(found: object) -> Bools:
+        return np.fromiter(map(bool, found), bool, len(sentences))  # type: ignore[call-overload]
 
     kind = np.array([sentence.kind for sentence in sentences], object)
+    closed = where(map(_CLOSED.search, ends))
     verb, pronoun = among(pos, "VERB", "AUX"), among(pos, "PRON", "DET")
+    subject = having(among(dep, *_SUBJECTS) & verb[tokens.head])
     # Parsers miss subjects, and commands have none: a long, finished sentence with a verb is believed.
-    clause = having(among(dep, *_SUBJECTS) & verb[tokens.head])
-    clause |= having(verb) & (analysis.lengths >= np.where(matching(_CLOSED), 6, 12))
-    label = (kind == "caption") | matching(_CAPTION) | ((kind == "heading") & (_is_headline(analysis) | ~clause))
-    label |= unmarked_captions(analysis)
-    address = matching(_ADDRESS) & ~matching(_CLOSED)
-    furniture = (kind == "quote") | matching(_FURNITURE) | address | _back_matter(analysis) | (~clause & ~label)
+    clause = subject | (having(verb) & (lengths >= np.where(closed, 6, 12)))
+    if not any(dep):  # Without a parse, its length and its stop are all there is to go by.
+        subject = clause = lengths >= np.where(closed, 4, 12)
+    clause |= closed & (sections.summing_up > 0) & (lengths >= 6)  # A heading such as "Purpose" supplies the verb.
+    caption = where(any(map(text.__contains__, _CAPTION_HINTS)) and _CAPTION.search(text) for text in texts)
+    label = (kind == "caption") | caption | cues["caption"] | (kind == "heading")
+    furniture = (
+        (kind == "quote") | where(sentence.furniture for sentence in sentences) | sections.apparatus | analysis.repeats
+    )
+    furniture |= where(map(_FURNITURE_START.match, texts)) | where(map(_FURNITURE_END.search, ends)) | cues["notice"]
+    furniture |= where(not shut and _ADDRESS.search(text) for text, shut in zip(texts, closed, strict=True))
+    furniture |= (cues["small_talk"] & (lengths <= GREETING)) | (~clause & ~label)
 
     spoken = np.cumsum(~among(pos, "PUNCT"))
     place = spoken - np.concatenate([[0], spoken])[np.searchsorted(tokens.sentence, tokens.sentence)]
     anaphor = pronoun & inflected("Person=3") & (place <= 2)
     connective = (place == 1) & among(pos, "CCONJ")
     speaker = pronoun & (inflected("Person=1", "Number=Sing") | inflected("Person=2"))
-    personal = having(speaker) | (matching(_QUOTATION) & having(pronoun & inflected("Person=1")))
-    leaning = (
-        having(anaphor | connective) | matching(_CONTINUING) | matching(_UNFINISHED) | _part_of_quotation(analysis)
+    we = having(pronoun & inflected("Person=1"))
+    quoting = where(has and _QUOTATION.search(text) for text, has in zip(texts, we, strict=True))
+    lower = where(text[:1].islower() and text.split(maxsplit=1)[0].islower() for text in texts)
+    cues["definition"] |= where(map(_DEFINED_TERM.match, texts))
+    return SentenceKinds(
+        furniture=furniture,
+        label=label,
+        leaning=having(anaphor | connective)
+        | (cues["continuing"] & ~cues["standalone"])
+        | _part_of_quotation(analysis),
+        unfinished=where(_UNFINISHED.search(end[-6:]) for end in ends) | (lower & (lower.mean() < 0.5)),
+        question=where(_QUESTION.search(end[-6:]) for end in ends),
+        personal=having(speaker) | quoting,
+        command=~having(among(dep, *_SUBJECTS) & among(dep, "ROOT")[tokens.head]) & any(dep),
+        formula=where(_SYMBOL.search(text) and _SYMBOL.search(_BRACKETS.sub("", text)) for text in texts),
+        citing=where(map(_CITATION.search, texts)),
+        cues=cues,
     )
-    leaning |= (kind == "item") & np.array([sentence.text[:1].islower() for sentence in sentences], bool)
-    return SentenceKinds(furniture | analysis.repeats, label, leaning, personal)
+
+
+def _cues(analysis: Analysis) -> dict[str, Bools]:
+    lists = phrases(analysis.language, "sentences")
+    cues: dict[str, Bools] = defaultdict(lambda: np.zeros(len(analysis.sentences), bool))
+    for place, sentence in enumerate(analysis.sentences):
+        for name in lists.found(sentence.text):
+            cues[name][place] = True
+    return cues
 
 
 def _part_of_quotation(analysis: Analysis) -> Bools:
     marks, paragraph, inside = [], -1, False
     for sentence in analysis.sentences:
         inside = was_inside = inside and sentence.paragraph == paragraph
-        for mark in _QUOTATION_MARK.finditer(sentence.text):
-            inside = mark["opening"] is not None
+        text = f" {sentence.text} "
+        for mark in _QUOTATION_MARK.finditer(text):
+            inside = mark[0] != "”" and text[mark.start() - 1] in " (" and text[mark.end()] != " "
         marks.append(was_inside or inside)
         paragraph = sentence.paragraph
-    return np.array(marks, bool)
-
-
-def _is_headline(analysis: Analysis) -> Bools:
-    """A heading that reads as a sentence is still a heading if its format says so, or if it opens the document."""
-    told = np.array([document.blocks is not None for document in analysis.documents], bool)
-    return told[analysis.sources] | (np.diff(analysis.sources, prepend=-1) > 0)
-
-
-def _back_matter(analysis: Analysis) -> Bools:
-    inside, marks = None, []
-    for sentence in analysis.sentences:
-        if sentence.kind in ("heading", "item") and _BACK_MATTER.fullmatch(sentence.text) and sentence.paragraph > 2:
-            inside = sentence.document
-        elif sentence.kind == "heading" and (
-            analysis.documents[sentence.document].blocks is not None or _MAIN_MATTER.match(sentence.text)
-        ):
-            inside = None
-        marks.append(inside == sentence.document)
     return np.array(marks, bool)

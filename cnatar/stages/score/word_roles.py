@@ -5,15 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from cnatar.lexicons import lexicon
 from cnatar.types.analysis import Analysis, Tokens
 from cnatar.types.arrays import Bools, among
 
 _NOUN_PHRASE = ("NOUN", "PROPN", "NUM", "ADJ", "ADP")
-_SAYING = ("say", "tell", "add", "report", "announce", "write", "explain", "note", "state", "confirm")
 _DATELINE = re.compile(  # "LEEDS, England (Wire) -- ", of which the place or the agency is enough.
     r"(?=[A-Z]{3}|\()(?:[A-Z][\w.'’-]*,? ){0,6}(?:\([A-Z][\w .]{1,20}\) )?(?:--|[-–—]) "
 )
-_DEEPEST = 32
 
 
 @dataclass(frozen=True)
@@ -34,8 +33,11 @@ def roles_of(analysis: Analysis) -> Roles:
     datelines = np.array([found.end() if (found := _DATELINE.match(s.text)) else 0 for s in analysis.sentences], int)
     aside = speaker | _in_brackets(tokens) | (tokens.start < datelines[tokens.sentence])
 
+    if not any(tokens.dep):  # Without a parse, the stop words stand for what lies outside noun phrases.
+        return Roles(aside, np.zeros_like(aside), ~tokens.content)
+    verbs = lexicon(analysis.language).get("lemmas", {}).get("saying", ())
     said = among(tokens.dep, "ccomp")
-    saying = tokens.governs(said) & among(tokens.dep, "ROOT") & among(tokens.lemma, *_SAYING)
+    saying = tokens.governs(said) & among(tokens.dep, "ROOT") & among(tokens.lemma, *verbs)
     attribution = (_under(tokens, saying) & ~_under(tokens, said)) | _under(tokens, among(tokens.lemma, "accord"))
     return Roles(aside, attribution, ~among(tokens.pos, *_NOUN_PHRASE))
 
@@ -49,6 +51,6 @@ def _in_brackets(tokens: Tokens) -> Bools:
 
 def _under(tokens: Tokens, marked: Bools) -> Bools:
     """The marked tokens and all that depend on them."""
-    for _ in range(_DEEPEST):
-        marked = marked | marked[tokens.head]
+    while (more := marked[tokens.head] & ~marked).any():
+        marked = marked | more
     return marked

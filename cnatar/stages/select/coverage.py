@@ -11,6 +11,9 @@ from cnatar.types.analysis import Analysis, Priors
 from cnatar.types.arrays import Bools, Floats, Ints
 
 ARTICLE = 25  # Sentences. A shorter text is summarized as if it were this long.
+SHORT_SUMMARY = 11  # Sentences.
+MAIN_SECTION = 0.01  # The least share of the words.
+RETRIES = 3
 COMPARED = 500  # Only near-repeats of this many top sentences are sought, which keeps a book's cost linear.
 
 
@@ -19,15 +22,31 @@ class Coverage:
     ranked: Ints
     """The candidates, best first. The other arrays follow this order."""
     worth: Floats
-    """What each added when it was taken, for each of its words."""
+    """What each added when it was taken, for each of its words. It never rises."""
     lengths: Ints
     padding: Bools
     """Furniture, labels and near-repeats, which fill a budget only when nothing else is left."""
+    lead_in: Ints
+    dependent: Bools
+    """These two are as in `Priors`, and go by a sentence's index."""
 
     def order(self) -> Ints:
         return self.ranked
 
     def fill(self, budget: int, costs: Ints) -> list[int]:
+        """The knapsack knows nothing of lists, so it is asked again without the halves that it took alone."""
+        chosen = first = self._knapsack(budget, costs)
+        for _ in range(RETRIES):
+            if not (halves := self._halves(chosen)):
+                break
+            costs = costs.copy()
+            costs[halves] = budget + 1
+            chosen = self._knapsack(budget, costs)
+        while halves := self._halves(chosen):
+            chosen = sorted({*chosen} - {*halves})
+        return chosen or first
+
+    def _knapsack(self, budget: int, costs: Ints) -> list[int]:
         chosen: list[int] = []
         costs = costs[self.ranked]
         offered = costs <= budget
@@ -39,6 +58,14 @@ class Coverage:
                 break
         return chosen
 
+    def _halves(self, chosen: list[int]) -> list[int]:
+        """The lead-ins that are chosen without an item, and the dependent items without their lead-in."""
+        if self.lead_in.max() < 0:
+            return []
+        taken = np.array(chosen, np.int64)
+        listless = np.isin(taken, self.lead_in) & ~np.isin(taken, self.lead_in[taken])
+        return taken[listless | (self.dependent[taken] & ~np.isin(self.lead_in[taken], taken))].tolist()
+
 
 def cover(analysis: Analysis, priors: Priors) -> Coverage:
     settings, count = analysis.settings, len(analysis.sentences)
@@ -47,18 +74,48 @@ def cover(analysis: Analysis, priors: Priors) -> Coverage:
     # The overhead favours whole thoughts over scraps, the more so as a longer document gets a longer summary.
     cost = counts.lengths + np.sqrt(max(count, ARTICLE))
     appeal = np.where(analysis.repeats, 0, priors.fitness * np.sqrt(counts.merit) / cost)
-    padding, ranked, worth = ~priors.statement, [], []
-    for place in range(count - int(analysis.repeats.sum())):
+    padding, waiting, wanted = ~priors.statement, _main_sections(analysis, priors), count - analysis.repeats.sum()
+    listed, leading = priors.lead_in.tolist(), set(priors.lead_in.tolist())
+    ranked: list[int] = []
+    worth: list[float] = []
+    while len(ranked) < wanted:
         values = np.maximum(gains.values, SPENT) * appeal
-        ranked.append(best := int(values.argmax()))
-        worth.append(values[best])
-        appeal[best] = 0
-        gains.spend(best)
-        if place < COMPARED:
+        best = int(values.argmax())
+        most = values[best]
+        # Past a short summary, every other choice goes to a main section that has had none.
+        if len(ranked) >= SHORT_SUMMARY and len(ranked) % 2 and waiting.any():
+            best = int(np.where(waiting, values, 0).argmax())
+        for place in _with_list(best, values, priors) if listed[best] >= 0 or best in leading else [best]:
+            ranked.append(place)
+            worth.append(most)
+            appeal[place] = 0
+            gains.spend(place)
+            if waiting[place]:
+                waiting = waiting & (priors.section != priors.section[place])
+        if len(ranked) <= COMPARED:
             repeats = (_overlap(analysis, best) >= settings.overlap) & (appeal > 0) & ~padding
             appeal[repeats] *= settings.furniture
             padding |= repeats
-    return Coverage(np.array(ranked, np.int64), np.array(worth), analysis.lengths[ranked], padding[ranked])
+    order = np.array(ranked, np.int64)
+    falling = np.minimum.accumulate(worth)
+    return Coverage(order, falling, analysis.lengths[order], padding[order], priors.lead_in, priors.dependent)
+
+
+def _main_sections(analysis: Analysis, priors: Priors) -> Bools:
+    """The statements of the main sections that are long enough to deserve a place in a long summary."""
+    sizes = np.bincount(priors.section, analysis.lengths * priors.statement)
+    worthy = (sizes >= MAIN_SECTION * sizes.sum()) & (analysis.settings.sections > 0)
+    return priors.statement & worthy[priors.section]
+
+
+def _with_list(best: int, values: Floats, priors: Priors) -> list[int]:
+    """A sentence after the lead-ins that it depends on and, if it leads into a list, before that list's best item."""
+    group = [best]
+    while (priors.dependent[group[0]] or len(group) > 1) and (above := priors.lead_in[group[0]]) >= 0 and values[above]:
+        group.insert(0, int(above))
+    while (items := np.where(priors.lead_in == group[-1], values, 0)).any():
+        group.append(int(items.argmax()))
+    return group
 
 
 def _overlap(analysis: Analysis, chosen: int) -> Floats:

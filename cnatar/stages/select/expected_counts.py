@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from cnatar.stages.score.echoes import word_echoes
 from cnatar.types.analysis import Analysis, Priors
 from cnatar.types.arrays import Floats, Ints
 
@@ -57,22 +58,12 @@ def _weights(analysis: Analysis, priors: Priors) -> Floats:
     """What the network says of each token. A stop word counts as an ordinary node does."""
     nodes, settings, weights = analysis.nodes, analysis.settings, np.ones(len(analysis.tokens.sentence))
     if len(nodes.token):
-        ranks, echoes = analysis.word_scores * len(nodes.token) + FAINT, _echoes(analysis, priors)
+        later = np.where(priors.furniture, -1, priors.depth).astype(np.int32)
+        depth = priors.depth.astype(np.int32)
+        echoes = word_echoes(analysis, lambda word, echo: (word != echo) & (later[echo] >= depth[word]))
+        ranks = analysis.word_scores * len(nodes.token) + FAINT
         weights[nodes.token] = ranks**settings.contrast * np.exp(settings.echo * (echoes - echoes.mean()))
     return weights
-
-
-def _echoes(analysis: Analysis, priors: Priors) -> Floats:
-    """Each node's best cosine with a word of a later sentence: what is said again in the same sense matters."""
-    edges, sizes = analysis.semantic, np.diff(analysis.semantic.indptr)
-    sentence = analysis.nodes.sentence.astype(np.int32)  # Narrow, since it is repeated for every edge.
-    depth = priors.depth[sentence].astype(np.int32)
-    later = sentence[edges.indices] != sentence.repeat(sizes)
-    later &= np.where(priors.furniture[sentence], -1, depth)[edges.indices] >= depth.repeat(sizes)
-    faintest = edges.data.min(where=later, initial=1)  # It stands for a word with no such edge.
-    echoes, linked = np.full(len(sentence), faintest, np.float64), sizes > 0
-    echoes[linked] = np.maximum.reduceat(np.where(later, edges.data, faintest), edges.indptr[:-1][linked]).clip(max=1)
-    return echoes
 
 
 def _names(analysis: Analysis, words: Ints) -> list[str]:

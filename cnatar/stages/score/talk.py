@@ -1,0 +1,59 @@
+"""The points that a sentence earns in a meeting, a debate or a thread of mail. A point doubles its votes."""
+
+import numpy as np
+
+from cnatar.stages.score.echoes import sentence_echoes
+from cnatar.stages.score.sentence_kinds import SentenceKinds
+from cnatar.types.analysis import Analysis
+from cnatar.types.arrays import Bools, Floats, Ints, group_z_scores, places_in_runs, runs
+
+SOON = 25  # Sentences within which another speaker takes a point up.
+THOUGHT = (16, 30)  # Words. A shorter sentence of talk is a scrap of a thought, and a longer one rambles.
+
+DECISION, COMMITMENT, AGREED, ANSWER, TAKEN_UP, SUBSTANCE = 2, 1, 1, 0.5, 0.3, 0.5
+CHAIRING, QUESTION, HESITATION, SCRAP, RAMBLE = -2, -1, -0.5, -1.5, -1
+
+
+def in_talk(analysis: Analysis) -> Bools:
+    """Whether most of each sentence's document has a speaker."""
+    spoken = [sentence.speaker is not None for sentence in analysis.sentences]
+    return (2 * np.bincount(analysis.sources, spoken) > np.bincount(analysis.sources))[analysis.sources]
+
+
+def talk_points(analysis: Analysis, kinds: SentenceKinds) -> Floats:
+    cues, sources, statement, lengths = kinds.cues, analysis.sources, kinds.statement, analysis.lengths
+    speakers = [(sentence.document, sentence.speaker) for sentence in analysis.sentences]
+    numbers = {speaker: number for number, speaker in enumerate(dict.fromkeys(speakers))}
+    who, turn = np.array([numbers[speaker] for speaker in speakers], np.int32), runs(speakers)
+    before, after = places_in_runs(turn, statement)
+
+    def in_turn(marked: Bools, step: int) -> Bools:
+        """Whether the turn before (-1) or after (1) each sentence's has a marked sentence."""
+        return np.pad(np.bincount(turn, marked), 1)[turn + 1 + step] > 0
+
+    def takes_up(word: Ints, echo: Ints) -> Bools:
+        return (who[word] != who[echo]) & (word < echo) & (echo <= word + SOON) & ~kinds.furniture[echo]
+
+    substance = np.bincount(analysis.nodes.sentence, minlength=len(turn)) / (lengths + 3)
+    return (
+        DECISION * cues["decision"]
+        + COMMITMENT * cues["commitment"]
+        + AGREED * (in_turn(cues["agreement"] & (before < 2), 1) & (after < 2))
+        + ANSWER * (in_turn(kinds.question & statement & (after < 2), -1) & (before < 3))
+        + TAKEN_UP * group_z_scores(sentence_echoes(analysis, takes_up), sources, statement)
+        + SUBSTANCE * group_z_scores(substance, sources, statement)
+        + CHAIRING * (cues["chairing"] | cues["small_talk"])
+        + QUESTION * kinds.question
+        + HESITATION * (_stumbles(analysis) + cues["hedge"] + cues["filler"])
+        + SCRAP * np.log(THOUGHT[0] / lengths.clip(4, THOUGHT[0]))
+        + RAMBLE * np.log(lengths.clip(min=THOUGHT[1]) / THOUGHT[1])
+    )
+
+
+def _stumbles(analysis: Analysis) -> Floats:
+    """How often, up to twice, the speaker says a word again at once or trails off."""
+    tokens = analysis.tokens
+    again = np.fromiter(
+        (a == b or b in ("…", "...") for a, b in zip(["", *tokens.lemma], tokens.lemma, strict=False)), bool
+    )
+    return np.bincount(tokens.sentence, again, len(analysis.sentences)).clip(max=2)
