@@ -74,6 +74,7 @@ def cover(analysis: Analysis, priors: Priors) -> Coverage:
     # The overhead favours whole thoughts over scraps, the more so as a longer document gets a longer summary.
     cost = counts.lengths + np.sqrt(max(count, ARTICLE))
     appeal = np.where(analysis.repeats, 0, priors.fitness * np.sqrt(counts.merit) / cost)
+    appeal[~priors.statement] *= settings.furniture**2  # Below even a statement that has little left to add.
     padding, waiting, wanted = ~priors.statement, _main_sections(analysis, priors), count - analysis.repeats.sum()
     listed, leading = priors.lead_in.tolist(), set(priors.lead_in.tolist())
     ranked: list[int] = []
