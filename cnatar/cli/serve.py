@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from cnatar.cli import options
+from cnatar.settings import Runtime, Settings
 
 
 @click.command()
@@ -28,10 +29,25 @@ from cnatar.cli import options
     metavar="N",
     help="Requests in hand at once. One more gets 503.",
 )
+@click.option(
+    "--open-documents",
+    type=click.IntRange(1),
+    default=20,
+    show_default=True,
+    metavar="N",
+    help="Documents that the pages hold in memory. One more closes the longest unused.",
+)
+@click.option(
+    "--tokenizer",
+    "tokenizers",
+    multiple=True,
+    metavar="NAME",
+    help="A hub name or a tokenizer.json that requests may count `tokens` with. Repeatable; the first is the default.",
+)
 @options.preset
 @options.method
 @options.runtime
-def serve(host: str, port: int, allow_host: tuple[str, ...], max_megabytes: float, queue: int, **values: Any) -> None:
+def serve(host: str, port: int, allow_host: tuple[str, ...], tokenizers: tuple[str, ...], **values: Any) -> None:
     """Serve the reading page, and POST /rank, on this machine."""
     from cnatar import server
     from cnatar.pipeline import Ranker
@@ -39,8 +55,9 @@ def serve(host: str, port: int, allow_host: tuple[str, ...], max_megabytes: floa
     def announce(address: str) -> None:
         click.echo(f"Serving on {address} (the API is described at {address}docs). Ctrl-C stops.", err=True)
 
-    ranker = Ranker(options.take_settings(values), options.take_runtime(values))
+    ranker = Ranker(Settings.of(**options.pick(Settings, values)), Runtime(**options.pick(Runtime, values)))
+    limits = server.Limits(int(values["max_megabytes"] * (1 << 20)), **options.pick(server.Limits, values))
     try:
-        server.serve(ranker, host, port, server.Limits(int(max_megabytes * (1 << 20)), queue), allow_host, announce)
+        server.serve(ranker, host, port, limits, allow_host, announce, tokenizers)
     except KeyboardInterrupt:
         os._exit(130)  # An ordinary exit would wait for the threads that are still ranking.

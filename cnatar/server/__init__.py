@@ -11,6 +11,7 @@ try:
     import python_multipart  # noqa: F401
     import uvicorn
 
+    from cnatar.server import connections
     from cnatar.server.app import create_app
     from cnatar.server.gate import Limits
 except ModuleNotFoundError as error:
@@ -20,16 +21,21 @@ __all__ = ["Limits", "create_app", "serve"]
 
 
 def serve(
-    ranker: Ranker, host: str, port: int, limits: Limits, names: Iterable[str], on_ready: Callable[[str], None]
+    ranker: Ranker,
+    host: str,
+    port: int,
+    limits: Limits,
+    names: Iterable[str],
+    on_ready: Callable[[str], None],
+    tokenizers: Iterable[str] = (),
 ) -> None:
     """Load the models, give `on_ready` the address, and answer until interrupted. `names` are further Host names."""
     with _bound(host, port) as listener:
         ranker.warm()
         address, port = listener.getsockname()[:2]
-        app = create_app(ranker, limits, [host, *names], any_address=not ipaddress.ip_address(address).is_loopback)
-        config = uvicorn.Config(
-            app, log_level="error", server_header=False, timeout_graceful_shutdown=5, lifespan="off"
-        )
+        public = not ipaddress.ip_address(address).is_loopback
+        app = create_app(ranker, limits, [host, *names], any_address=public, tokenizers=tokenizers)
+        config = connections.config(app, limits)
         listener.listen(config.backlog)
         on_ready(f"http://{f'[{host}]' if ':' in host else host}:{port}/")
         uvicorn.Server(config).run([listener])

@@ -9,7 +9,10 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from cnatar.types.document import MAX_CHARACTERS
+
 RETRY_SECONDS = 2
+MAX_DOCUMENTS, MAX_QUESTIONS, MAX_QUESTION_CHARACTERS = 1000, 100, 10_000
 
 
 @dataclass(frozen=True)
@@ -18,6 +21,15 @@ class Limits:
     queue: int = 64
     """Requests in hand at once: being received, waiting, or being ranked."""
     upload_seconds: float = 60
+    idle_seconds: int = 10
+    """For a connection to send the headers of its next request."""
+    open_documents: int = 20
+    open_characters: int = MAX_CHARACTERS
+    """In all the open documents together."""
+
+    @property
+    def megabytes(self) -> str:
+        return f"{self.max_bytes / (1 << 20):g} MB"
 
 
 class Refusal(Exception):
@@ -48,7 +60,7 @@ class Gate:
         except Refusal as refusal:
             response = await self._refuse(request, refusal)
             return await response(scope, receive, send)
-        queued = request.method == "POST"
+        queued = _is_work(request)
         self._in_hand += queued
         try:
             await self._app(scope, self._bounded(receive), send)
@@ -60,14 +72,14 @@ class Gate:
         # Another site can point its own name at this machine; its pages then arrive under that name.
         if not self._is_ours(host):
             raise Refusal(400, "forbidden", "the Host header does not name this server; add it with --allow-host")
+        if _is_work(request) and self._in_hand >= self._limits.queue:
+            raise Refusal(503, "busy", f"the queue is full; try again in {RETRY_SECONDS} seconds")
         if request.method != "POST":
             return
         if (origin := request.headers.get("origin")) and origin.lower().partition("://")[2] != host:
             raise Refusal(403, "forbidden", "a page of another site may not post here")
         if int(request.headers.get("content-length", 0)) > self._limits.max_bytes:
             raise self._too_large()
-        if self._in_hand >= self._limits.queue:
-            raise Refusal(503, "busy", f"the queue is full; try again in {RETRY_SECONDS} seconds")
 
     def _is_ours(self, host: str) -> bool:
         name, _, port = host.rpartition(":")
@@ -97,5 +109,10 @@ class Gate:
         return bounded
 
     def _too_large(self) -> Refusal:
-        limit = f"{self._limits.max_bytes / (1 << 20):g} MB"
-        return Refusal(413, "too-large", f"the request is over {limit}; split it, or raise --max-megabytes")
+        problem = f"the request is over {self._limits.megabytes}"
+        return Refusal(413, "too-large", f"{problem}; split it, or raise --max-megabytes")
+
+
+def _is_work(request: Request) -> bool:
+    path = request.scope["path"]
+    return not path.endswith("/close") and (request.method == "POST" or path.startswith(("/read/", "/docs")))
