@@ -12,11 +12,18 @@ TIES = 3
 
 
 def keywords(analysis: Analysis) -> list[tuple[str, ...]]:
-    """Each sentence's heaviest lemmas."""
-    nodes = analysis.nodes
+    """Each sentence's heaviest words, as it spells them: "data", and not the lemma "datum"."""
+    nodes, tokens = analysis.nodes, analysis.tokens
     shape = len(analysis.sentences), len(nodes.names)
     totals = sparse.csr_array((analysis.word_scores, (nodes.sentence, nodes.lemma)), shape=shape)
-    return [tuple(nodes.names[lemma] for lemma in row) for row in _heaviest(totals, KEYWORDS)]
+    uses = zip(nodes.sentence.tolist(), nodes.lemma.tolist(), strict=True)
+    token_of = dict(zip(uses, tokens.referent[nodes.token].tolist(), strict=True))
+
+    def spelling(token: int) -> str:
+        return analysis.sentences[tokens.sentence[token]].text[tokens.start[token] : tokens.end[token]]
+
+    rows = enumerate(_heaviest(totals, KEYWORDS))
+    return [tuple(spelling(token_of[sentence, lemma]) for lemma in row) for sentence, row in rows]
 
 
 def ties(analysis: Analysis) -> list[tuple[int, ...]]:

@@ -1,6 +1,7 @@
 """What the page's script knows: where each unit stands, and each question's ranking of the units."""
 
 import hashlib
+import statistics
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from operator import attrgetter
@@ -15,7 +16,7 @@ View = tuple[Ranking, Ranking | None]
 """A full ranking, and the cut of it that is open at first."""
 
 _FIRST_LAYER_PERCENT, _FIRST_LAYER_LEAST, _FIRST_LAYER_MOST, _FIRST_ANSWERS = 20, 3, 25, 10
-_TOPIC_WORDS = 3
+_TOPIC_WORDS, _STEM = 3, 7
 
 
 def first_layer(ranking: Ranking) -> Ranking:
@@ -65,13 +66,17 @@ def _view(layout: Layout, ranking: Ranking, shown: Ranking | None) -> dict[str, 
 def _topic_names(sentences: Sequence[RankedSentence]) -> list[tuple[int, str]]:
     """Each topic, best first, with the key words that most set it apart."""
     weights: dict[int, dict[str, float]] = defaultdict(lambda: defaultdict(float))
+    spellings: dict[tuple[int, str], list[str]] = defaultdict(list)
     for sentence in sorted(sentences, key=attrgetter("rank")):
-        words = weights[sentence.topic]
+        stems = weights[sentence.topic]
         for order, word in enumerate(sentence.keywords):
             if (len(word) > 1 or not word.isascii()) and any(map(str.isalpha, word)):
-                words[word] += sentence.rank**-0.25 / (order + 2)
-    spread = Counter(word for words in weights.values() for word in words)
-    return [
-        (topic, visible(", ".join(sorted(words, key=lambda word: -words[word] / spread[word])[:_TOPIC_WORDS])))
-        for topic, words in weights.items()
-    ]
+                stem = word.casefold().removesuffix("s")[:_STEM]  # Enough to keep "fare" and "Fares" from one name.
+                stems[stem] += sentence.rank**-0.25 / (order + 2)
+                spellings[sentence.topic, stem].append(word)
+    spread = Counter(stem for stems in weights.values() for stem in stems)
+    names = []
+    for topic, stems in weights.items():
+        best = sorted(stems, key=lambda stem: -stems[stem] / spread[stem])[:_TOPIC_WORDS]
+        names.append((topic, visible(", ".join(statistics.mode(spellings[topic, stem]) for stem in best))))
+    return names
