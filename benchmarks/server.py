@@ -1,6 +1,6 @@
 """Load the server beside directory mode, and time the reading page on a long document. Loopback only.
 
-python benchmarks/server.py ARTICLES.jsonl [--preset P] [--requests 200] [--clients 16] [--page-words 50000]
+python benchmarks/server.py ARTICLES.jsonl [--preset P] [--requests 200] [--clients 16] [--page-words 200000]
 """
 
 import json
@@ -43,7 +43,7 @@ MOVE_SLIDER = """async value => {
 @options.preset
 @click.option("--requests", type=click.IntRange(10, 10_000), default=200, show_default=True)
 @click.option("--clients", type=click.IntRange(1, 64), default=16, show_default=True)
-@click.option("--page-words", type=click.IntRange(100, 500_000), default=50_000, show_default=True)
+@click.option("--page-words", type=click.IntRange(100, 500_000), default=200_000, show_default=True)
 @click.option("--only", type=click.Choice(["server", "page"]))
 def main(articles, preset, requests, clients, page_words, only):
     """ARTICLES has a {"text"} record a line."""
@@ -116,7 +116,8 @@ def send(client, number, text):
 
 
 def time_page(texts, words, folder):
-    text = "\n\n".join(texts)
+    """Of a book with a chapter for each article."""
+    text = "\n\n".join(f"Chapter {number}\n\n{text}" for number, text in enumerate(texts, 1))
     text = "".join(islice(cycle(re.findall(r"\S+\s*", text + "\n\n")), words))
     ranking = cnatar.rank(text, preset="fast")
     start = time.perf_counter()
@@ -128,12 +129,16 @@ def time_page(texts, words, folder):
         tab = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         start = time.perf_counter()
         tab.goto((folder / "page.html").as_uri())
+        tab.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done)))")
         opened = time.perf_counter() - start
-        drag = [tab.evaluate(MOVE_SLIDER, round(count * step / 100)) for step in [*range(100), *range(100, 0, -1)]]
+        single = [tab.evaluate(MOVE_SLIDER, value) for value in range(26, 76)]
+        tab.evaluate(MOVE_SLIDER, count // 2)
+        tab.evaluate("scrollTo(0, document.body.scrollHeight / 2)")
+        drag = [tab.evaluate(MOVE_SLIDER, round(count * step / 100)) for step in [*range(50, 100), *range(100, 0, -1), *range(1, 50)]]
         jumps = [tab.evaluate(MOVE_SLIDER, value) for value in [count, 1, count // 2, 1] * 3]
     click.echo(f"The page of {words:,} words, {count:,} sentences")
     click.echo(f"  built in {built * 1000:.0f} ms, {size / 1e6:.2f} MB, opened in {opened * 1000:.0f} ms")
-    for name, times in (("a 1% step of the slider", drag), ("a jump of half its length or all", jumps)):
+    for name, times in (("a step of one sentence", single), ("a 1% step, halfway down", drag), ("a jump of half its length or all", jumps)):
         click.echo(f"  {name}: median {statistics.median(times):.0f} ms, worst {max(times):.0f} ms")
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from pathlib import PurePath
 from typing import Any
 from urllib.parse import quote
 
@@ -71,10 +72,11 @@ def index(entries: Iterable[Entry]) -> str:
 def _header(ranking: Ranking, home: str | None, failed: Sequence[Failure]) -> dict[str, Any]:
     merged, id = len(ranking.documents) > 1, ranking.documents[0].id
     name = f"{len(ranking.documents):,} documents" if merged else "Text" if id == "-" else id
+    title = ranking.title or PurePath(name).name or name
     return {
         "ranking": ranking,
         "merged": merged,
-        "name": name,
+        "name": name, "title": title,
         "home": home,
         "failed": failed,
         "place": place,

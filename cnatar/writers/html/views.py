@@ -16,7 +16,7 @@ View = tuple[Ranking, Ranking | None]
 """A full ranking, and the cut of it that is open at first."""
 
 _FIRST_LAYER_PERCENT, _FIRST_LAYER_LEAST, _FIRST_LAYER_MOST, _FIRST_ANSWERS = 20, 3, 25, 10
-_TOPIC_WORDS, _STEM = 3, 7
+_TOPIC_WORDS, _STEM, _LONGEST_WORD = 3, 7, 24
 
 
 def first_layer(ranking: Ranking) -> Ranking:
@@ -56,11 +56,15 @@ def _view(layout: Layout, ranking: Ranking, shown: Ranking | None) -> dict[str, 
         "indices": [sentence.index for sentence in ordered],
         "ranks": [sentence.rank for sentence in ordered],
         "relevances": [round(sentence.relevance, 2) for sentence in ordered if sentence.relevance is not None],
-        "keywords": [[visible(word) for word in sentence.keywords] for sentence in ordered],
+        "keywords": [[visible(word) for word in _words(sentence)] for sentence in ordered],
         "ties": [[by_index[tie] for tie in sentence.ties if tie in by_index] for sentence in ordered],
         "topics": [None if sentence.kind == "heading" else sentence.topic for sentence in ordered],
         "topicNames": _topic_names([sentence for sentence in ranking if sentence.kind != "heading"]),
     }
+
+
+def _words(sentence: RankedSentence) -> list[str]:
+    return [word for word in sentence.keywords if len(word) > 1 or not word.isascii()]
 
 
 def _topic_names(sentences: Sequence[RankedSentence]) -> list[tuple[int, str]]:
@@ -69,8 +73,8 @@ def _topic_names(sentences: Sequence[RankedSentence]) -> list[tuple[int, str]]:
     spellings: dict[tuple[int, str], list[str]] = defaultdict(list)
     for sentence in sorted(sentences, key=attrgetter("rank")):
         stems = weights[sentence.topic]
-        for order, word in enumerate(sentence.keywords):
-            if (len(word) > 1 or not word.isascii()) and any(map(str.isalpha, word)):
+        for order, word in enumerate(_words(sentence)):
+            if len(word) <= _LONGEST_WORD and any(map(str.isalpha, word)) and "/" not in word:
                 stem = word.casefold().removesuffix("s")[:_STEM]  # Enough to keep "fare" and "Fares" from one name.
                 stems[stem] += sentence.rank**-0.25 / (order + 2)
                 spellings[sentence.topic, stem].append(word)

@@ -28,7 +28,8 @@ function followScroll() {
     frame = null;
     const first = unitAt(readingLine()), last = unitAt(innerHeight);
     drawMap(first, last);
-    markSection(document.activeElement === current.element && first.at <= current.at && current.at <= last.at ? current : first);
+    const isSought = document.activeElement === current.element || state.stop !== null;
+    markSection(isSought && first.at <= current.at && current.at <= last.at ? current : first);
   });
 }
 

@@ -16,12 +16,22 @@ function showUnits(chosen, best) {
     setShown(chunk, chunk.visible.length > 0);
     estimateHeight(chunk);
   }
+  dimBareHeadings();
   showFolds();
 }
 
-function setClass(unit, name, on) {
-  if ((unit[name] ?? (name === "in" && unit.element.classList.contains(name))) !== on) unit.element.classList.toggle(name, on);
-  unit[name] = on;
+/** A heading is grey while nothing under it is shown. */
+function dimBareHeadings() {
+  let below = null; // The next block of text that is shown.
+  for (const block of blocks.toReversed()) {
+    if (block.kind !== "heading") below = block.shown ? block : below;
+    else setClass(block, "bare", below?.source !== block.source || block.section.some((name, depth) => name !== below.section[depth]));
+  }
+}
+
+function setClass(part, name, on) {
+  if (Boolean(part[name]) !== on) part.element.classList.toggle(name, on);
+  part[name] = on;
 }
 
 function setShown(part, shown) {
@@ -83,7 +93,7 @@ function labelFold(fold) {
   Object.assign(fold, { length: run.length, opened });
   const count = (kind) => run.filter((unit) => unit.block.kind === kind).length;
   const code = count("code"), rows = count("row"), sentences = run.length - code - rows;
-  const short = [sentences && number(sentences), code && "code", rows && "table"].filter(Boolean).join(" · ");
+  const short = [sentences && (fold.home === "opening" ? plural(sentences, "sentence") : number(sentences)), code && "code", rows && "table"].filter(Boolean).join(" · ");
   const long = [sentences && plural(sentences, "sentence"), code && plural(code, "code block"), rows && plural(rows, "table row")];
   button.dataset.label = opened ? "−" : `+${sentences ? "" : " "}${short}`;
   button.title = `${opened ? "Hide" : "Show"} ${long.filter(Boolean).join(", ")}`;
@@ -100,7 +110,7 @@ function reveal(unit) {
   if (!unit.shown) setOpened([...folds.values()].find(({ run }) => unit.at <= run.at(-1).at).run, true);
 }
 
-// The browser's find tells the match's own unit first, and then the block and the chunk around it.
+// The browser's find names the match's unit, or its block if the match is a speaker or a number.
 document.addEventListener("beforematch", ({ target }) => {
   const part = unitOf(target) ?? blocks.find((block) => block.element === target)?.units[0];
   if (part) reveal(part);

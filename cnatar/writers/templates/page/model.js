@@ -18,7 +18,8 @@ const blocks = [...document.querySelectorAll("h1.title, .block")].map((element, 
   block.chunk.blocks.push(block);
   block.units = [...element.querySelectorAll(".s")].map((element, offset) => {
     const at = units.length + offset, text = element.dataset.text ?? element.textContent;
-    return { element, at, block, text, where: data.places[at], paragraph: data.paragraphs[at], shown: true, opened: false };
+    const where = data.places[at], paragraph = data.paragraphs[at];
+    return { element, at, block, text, where, paragraph, in: element.classList.contains("in"), shown: true, opened: false };
   });
   units.push(...block.units);
   return block;

@@ -1,5 +1,5 @@
 // Topics, and stepping through a topic in the document's order or through the answers from the best down.
-const HUES = [255, 35, 155, 305, 85, 200, 350, 125], FIRST_TOPICS = 6;
+const HUES = [255, 35, 155, 305, 85, 200, 350, 125], FIRST_TOPICS = 5;
 let topicsOf = null;
 
 const topicOrder = (topic) => view.topicNames.findIndex(([other]) => other === topic);
@@ -57,7 +57,7 @@ function stepTo(stop) {
   if (state.topic === null) state.count = Math.max(state.count, state.stop + 1);
   if (state.asked) state.asked = unit;
   render();
-  goTo(unit, { focus: !document.activeElement.matches("button, select") });
+  goTo(unit, { focus: document.activeElement.matches(".s") });
 }
 
 function chooseTopic(topic) {
