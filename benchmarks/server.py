@@ -116,8 +116,9 @@ def send(client, number, text):
 
 
 def time_page(texts, words, folder):
-    """Of a book with a chapter for each article."""
-    text = "\n\n".join(f"Chapter {number}\n\n{text}" for number, text in enumerate(texts, 1))
+    """Of a book with a chapter for each article, in paragraphs of a few sentences."""
+    chapters = (re.sub(r"(.{250,}?\w\w\w[.?!]) +(?=[A-Z])", r"\1\n\n", text) for text in texts)
+    text = "\n\n".join(f"Chapter {number}\n\n{chapter}" for number, chapter in enumerate(chapters, 1))
     text = "".join(islice(cycle(re.findall(r"\S+\s*", text + "\n\n")), words))
     ranking = cnatar.rank(text, preset="fast")
     start = time.perf_counter()

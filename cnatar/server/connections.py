@@ -16,6 +16,7 @@ def config(app: ASGIApp, limits: Limits) -> uvicorn.Config:
         ws="none",
         timeout_keep_alive=limits.idle_seconds,
         timeout_graceful_shutdown=5,
+        log_config=None,
         log_level="error",
         server_header=False,
         lifespan="off",

@@ -12,7 +12,7 @@ import uvicorn
 from playwright.sync_api import sync_playwright
 
 from cnatar import Document, RankedSentence, Ranking
-from cnatar.server import Limits, create_app
+from cnatar.server import Limits, connections, create_app
 
 SCREENS = {
     "desktop": {"viewport": {"width": 1366, "height": 800}},
@@ -29,7 +29,7 @@ def browser():
 
 @pytest.fixture
 def tab(browser):
-    """Opens an address. The test fails if a page's script does, or if a page fetches anything."""
+    """Opens an address. The test fails if a page's script does, or if a page fetches from elsewhere."""
     contexts, faults = [], []
 
     def open(address, **options):
@@ -38,7 +38,8 @@ def tab(browser):
         page.set_default_timeout(20_000)
         page.on("pageerror", faults.append)
         page.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message.text))
-        page.on("request", lambda request: request.is_navigation_request() or faults.append(request.url))
+        own = address + "/" if address.startswith("http") else "blob:"
+        page.on("request", lambda r: r.is_navigation_request() or r.url.startswith(own) or faults.append(r.url))
         page.goto(address)
         return page
 
@@ -117,9 +118,9 @@ def serve(standard):
     """Starts a server in this process, and returns its address."""
     running = []
 
-    def start(ranker=standard, **limits):
+    def start(ranker=standard, tokenizers=(), **limits):
         listener = socket.create_server(("127.0.0.1", 0))
-        server = uvicorn.Server(uvicorn.Config(create_app(ranker, Limits(**limits)), log_config=None, lifespan="off"))
+        server = uvicorn.Server(connections.config(create_app(ranker, Limits(**limits), tokenizers=tokenizers), Limits(**limits)))
         running.append((server, threading.Thread(target=server.run, args=([listener],), daemon=True)))
         running[-1][1].start()
         return f"http://127.0.0.1:{listener.getsockname()[1]}"

@@ -7,17 +7,23 @@ import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from urllib.parse import urlencode
 
 import httpx
 import psutil
 import pytest
 from fastapi.openapi.models import OpenAPI
 from fpdf import FPDF
+from tokenizers import Tokenizer
+from tokenizers.models import WordLevel
+from tokenizers.pre_tokenizers import WhitespaceSplit
 
+from cnatar import tokens
 from cnatar.server import schema
 from cnatar.types.document import Document
 
 TEXT = "The ferry resumed service on Monday. Fares on the ferry rose by a tenth. Café owners were glad."
+FORM = f'--x\r\nContent-Disposition: form-data; name="file"; filename="-"\r\n\r\n{TEXT}\r\n--x--\r\n'
 
 
 @pytest.fixture
@@ -44,8 +50,20 @@ def begin_upload(client, length=1000):
         {"content": TEXT.encode("utf-16")},
         {"content": gzip.compress(TEXT.encode())},
         {"data": {"text": TEXT}},
+        {"content": FORM, "headers": {"Content-Type": "multipart/form-data; boundary=x"}},
         {"files": {"file": ("-", TEXT.encode("cp1252"))}},
         {"content": TEXT, "headers": {"Content-Type": "text/plain; charset=utf-8"}},
+        {"content": TEXT.encode("mac-roman"), "headers": {"Content-Type": "text/plain; charset=macintosh"}},
+        {"files": {"file": ("-", TEXT.encode("cp850"), 'text/plain; charset="cp850"')}},
+        {"files": {"text": (None, TEXT.encode("cp850"), "text/plain; charset=cp850")}},
+        {
+            "content": json.dumps({"text": TEXT}, ensure_ascii=False).encode("cp850"),
+            "headers": {"Content-Type": "application/json; charset=cp850"},
+        },
+        {
+            "content": urlencode({"text": TEXT}, encoding="cp850"),
+            "headers": {"Content-Type": "application/x-www-form-urlencoded; charset=cp850"},
+        },
         {"content": TEXT, "headers": {"Content-Type": "application/x-www-form-urlencoded"}},
         {"content": json.dumps({"text": TEXT}), "headers": {"Content-Type": "application/x-www-form-urlencoded"}},
     ],
@@ -90,6 +108,14 @@ def test_several_documents_give_an_array_with_failures_in_place(client):
         ({"content": "[" * 100_000, "headers": {"Content-Type": "application/json"}}, 400, "bad-request"),
         ({"content": "--x\r\n", "headers": {"Content-Type": "multipart/form-data"}}, 400, "bad-request"),
         ({"content": "broken", "headers": {"Content-Type": "multipart/form-data; boundary=x"}}, 400, "bad-request"),
+        ({"content": FORM[:-9], "headers": {"Content-Type": "multipart/form-data; boundary=x"}}, 400, "bad-request"),
+        ({"content": FORM[:-4], "headers": {"Content-Type": "multipart/form-data; boundary=x"}}, 400, "bad-request"),
+        ({"content": TEXT, "headers": {"Content-Type": "text/plain; charset=klingon"}}, 400, "bad-request"),
+        ({"content": TEXT, "headers": {"Content-Type": "text/plain; charset=zlib"}}, 400, "bad-request"),
+        ({"json": {"text": TEXT, "per": "speaker"}}, 400, "bad-request"),
+        ({"json": {"text": TEXT, "words": 5, "tokens": 5}}, 400, "bad-request"),
+        ({"json": {"text": TEXT, "query": ["Why?"] * 101}}, 400, "bad-request"),
+        ({"json": {"text": TEXT, "query_field": "asked"}}, 422, "unreadable"),
         ({"json": {"text": TEXT, "n": 0}}, 400, "bad-request"),
         ({"json": {"text": TEXT, "n": 1, "words": 5}}, 400, "bad-request"),
         ({"json": {"text": TEXT, "query": "?"}}, 400, "bad-request"),
@@ -104,6 +130,72 @@ def test_a_bad_request_gets_a_status_a_code_and_one_line(client, request_, statu
     response = client.post("/rank", **request_)
     assert (response.status_code, response.json()["code"]) == (status, code)
     assert len(response.json()["error"].splitlines()) == 1
+    assert " --" not in response.json()["error"]
+
+
+def test_several_questions_give_a_record_each(client, standard):
+    questions = ["What happened to fares?", "Who was glad?"]
+    expected = [standard.rank(Document("-", TEXT), query=query).top(1).to_dict() for query in questions]
+    assert client.post("/rank", json={"text": TEXT, "query": questions, "n": 1}).json() == expected
+    assert client.post("/rank", params={"query": questions, "n": 1}, content=TEXT).json() == expected
+    assert client.post("/rank?n=1&query_field=asked", json={"text": TEXT, "asked": questions}).json() == expected
+    assert client.post("/rank", json={"text": TEXT, "query": questions[:1], "n": 1}).json() == expected[:1]
+    rows = "id,body,asked\n" + "".join(f"-,{TEXT},{question}\n" for question in questions)
+    answer = client.post("/rank?n=1&query_field=asked&text_field=body", files={"file": ("rows.csv", rows)})
+    assert answer.json() == expected
+    assert schema.Record.model_validate(expected[0]).model_dump(exclude_none=True) == expected[0]
+
+
+def test_a_length_applies_per_section(client, manual):
+    record = client.post("/rank?n=1&per=section", files={"file": ("manual.md", manual.read_bytes())}).json()
+    tops = sorted(sentence["section"][0] for sentence in record["sentences"] if sentence["section"])
+    assert (record["title"], tops) == ("Harbour ferry manual", ["1. Before sailing", "2. Fares", "3. Emergencies"])
+
+
+def test_tokens_are_counted_only_by_a_tokenizer_that_the_server_was_given(serve, tmp_path):
+    by_word = Tokenizer(WordLevel({"?": 0}, unk_token="?"))
+    by_word.pre_tokenizer = WhitespaceSplit()
+    offered, other = str(tmp_path / "offered.json"), str(tmp_path / "other.json")
+    by_word.save(offered)
+    by_word.save(other)
+    with connect(serve(tokenizers=[offered])) as client:
+
+        def ask(**options):
+            return client.post("/rank", json={"text": TEXT, "tokens": len(TEXT.split()), **options})
+
+        assert [len(ask(**options).json()["sentences"]) for options in ({}, {"tokenizer": offered})] == [3, 3]
+        assert 0 < len(ask(tokenizer=tokens.DEFAULT).json()["sentences"]) < 3
+        refusals = [ask(tokenizer=name) for name in (other, str(tmp_path / "missing.json"))]
+    assert [refusal.status_code for refusal in refusals] == [400, 400]
+    assert refusals[0].json() == refusals[1].json()
+
+
+def test_text_beside_a_file_is_ranked_too(client):
+    records = client.post("/rank", data={"text": "Fares rose."}, files={"file": ("a.txt", TEXT)}).json()
+    assert [(record["id"], record["sentence_count"]) for record in records] == [("a.txt", 3), ("-", 1)]
+
+
+def test_idle_and_half_sent_connections_are_closed(serve):
+    address, half = ("127.0.0.1", httpx.URL(serve(idle_seconds=1)).port), b"GET / HTTP/1.1\r\nHost: loc"
+    idle, halted, reused = (socket.create_connection(address, timeout=30) for _ in range(3))
+    with idle, halted, reused:
+        halted.sendall(half)
+        reused.sendall(b"HEAD / HTTP/1.1\r\nHost: localhost\r\n\r\n")
+        assert reused.recv(4096).startswith(b"HTTP/1.1 200")
+        reused.sendall(half)
+        assert [connection.recv(1) for connection in (idle, halted, reused)] == [b""] * 3
+
+
+@pytest.mark.parametrize("cap", [{"open_documents": 2}, {"open_characters": 2 * len(TEXT)}])
+def test_past_the_cap_the_longest_unused_document_is_closed(serve, cap):
+    with connect(serve(**cap)) as client:
+        first, second = (client.post("/read", data={"text": TEXT}).headers["Location"] for _ in range(2))
+        assert client.get(first).headers["Cache-Control"] == "no-store"
+        for _ in range(3):
+            client.post("/rank", content=TEXT)  # Which takes no room.
+        third = client.post("/read", data={"text": TEXT}).headers["Location"]
+        assert [client.get(address).status_code for address in (first, second, third)] == [200, 404, 200]
+    assert all(re.fullmatch(r"read/[\w-]{22}", address) for address in (first, second, third))
 
 
 def test_a_path_or_address_in_a_request_is_never_opened(client, article):
@@ -137,6 +229,8 @@ def test_a_full_queue_gets_503_and_drains(serve, standard):
     entered, release = threading.Event(), threading.Event()
 
     class Held:
+        runtime = standard.runtime
+
         def but(self, **changes):
             entered.set()
             release.wait(60)
