@@ -135,11 +135,18 @@ def time_page(texts, words, folder):
         single = [tab.evaluate(MOVE_SLIDER, value) for value in range(26, 76)]
         tab.evaluate(MOVE_SLIDER, count // 2)
         tab.evaluate("scrollTo(0, document.body.scrollHeight / 2)")
-        drag = [tab.evaluate(MOVE_SLIDER, round(count * step / 100)) for step in [*range(50, 100), *range(100, 0, -1), *range(1, 50)]]
+        drag = [
+            tab.evaluate(MOVE_SLIDER, round(count * step / 100))
+            for step in [*range(50, 100), *range(100, 0, -1), *range(1, 50)]
+        ]
         jumps = [tab.evaluate(MOVE_SLIDER, value) for value in [count, 1, count // 2, 1] * 3]
     click.echo(f"The page of {words:,} words, {count:,} sentences")
     click.echo(f"  built in {built * 1000:.0f} ms, {size / 1e6:.2f} MB, opened in {opened * 1000:.0f} ms")
-    for name, times in (("a step of one sentence", single), ("a 1% step, halfway down", drag), ("a jump of half its length or all", jumps)):
+    for name, times in (
+        ("a step of one sentence", single),
+        ("a 1% step, halfway down", drag),
+        ("a jump of half its length or all", jumps),
+    ):
         click.echo(f"  {name}: median {statistics.median(times):.0f} ms, worst {max(times):.0f} ms")
 
 

@@ -81,10 +81,9 @@ def _rank(
 
 def _length(options: schema.Options, tokenizers: Tokenizers) -> Length:
     """A tokenizer's name is only ever looked up, so that no request makes the server open a path or download."""
-    count = None
-    if options.tokens or options.tokenizer:
-        if not (count := tokenizers.get(options.tokenizer or next(iter(tokenizers), ""))):
-            known = ", ".join(tokenizers) or "none"
-            remedy = "another is added by starting the server with it"
-            raise Refusal(400, "bad-request", f"this server's tokenizers are: {known}; {remedy}")
+    counts = bool(options.tokens or options.tokenizer)
+    count = tokenizers.get(options.tokenizer or next(iter(tokenizers), "")) if counts else None
+    if counts and not count:
+        problem = f"this server's tokenizers are: {', '.join(tokenizers) or 'none'}"
+        raise Refusal(400, "bad-request", f"{problem}; another is added by starting the server with it")
     return Length(options.n, options.percent, options.words, options.tokens, count=count, per=options.per)

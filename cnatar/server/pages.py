@@ -46,7 +46,9 @@ def routes(ranker: Ranker, workers: Workers, limits: Limits) -> APIRouter:
                 if isinstance(step, Job):
                     yield _line(doing=visible(step.doing), done=step.done)
                 else:
-                    yield _line(errors=_errors(step)) if isinstance(step, list) else _line(address=address(step, upload))
+                    yield (
+                        _line(errors=_errors(step)) if isinstance(step, list) else _line(address=address(step, upload))
+                    )
         except (Refusal, CnatarError) as error:
             yield _line(errors=[sentence(str(error))])
 

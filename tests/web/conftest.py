@@ -120,7 +120,9 @@ def serve(standard):
 
     def start(ranker=standard, tokenizers=(), **limits):
         listener = socket.create_server(("127.0.0.1", 0))
-        server = uvicorn.Server(connections.config(create_app(ranker, Limits(**limits), tokenizers=tokenizers), Limits(**limits)))
+        server = uvicorn.Server(
+            connections.config(create_app(ranker, Limits(**limits), tokenizers=tokenizers), Limits(**limits))
+        )
         running.append((server, threading.Thread(target=server.run, args=([listener],), daemon=True)))
         running[-1][1].start()
         return f"http://127.0.0.1:{listener.getsockname()[1]}"

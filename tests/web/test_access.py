@@ -28,7 +28,9 @@ def look(request, phone):
 def test_the_files_that_rank_writes(show, standard, manual, look):
     ranking = standard.rank(manual)
     asked = replace(ranking, query="What is the fare?", matched=False)
-    page = show(Style("html").piece([asked, ranking], home="index.html", failed=[Failure("a", "empty", "none")]), **look)
+    page = show(
+        Style("html").piece([asked, ranking], home="index.html", failed=[Failure("a", "empty", "none")]), **look
+    )
     page.get_by_role("button", name="table rows").click()
     page.get_by_role("button", name="code block").click()
     page.locator(".best").click()

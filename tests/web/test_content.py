@@ -6,6 +6,7 @@ import pytest
 from bs4 import BeautifulSoup
 from hypothesis import given
 from hypothesis import strategies as st
+from markupsafe import escape
 from playwright.sync_api import expect
 
 from cnatar import Document, Failure
@@ -43,6 +44,21 @@ def test_lists_code_and_tables_are_as_in_the_document(show, ranked_manual, scree
         ["Child", "3.25", ""],
         ["Lorry", "48.00", "41.00"],
     ]
+
+
+@pytest.mark.parametrize(
+    ("rows", "expected"),
+    [
+        (["Moth; Food: Ash; oak", "Bee; Food: Lime"], [["", "Food"], ["Moth", "Ash; oak"], ["Bee", "Lime"]]),
+        (["Size: 1; Size: 2"], [["Size", "Size"], ["1", "2"]]),
+        (["a; b", "c; d"], [["a", "b"], ["c", "d"]]),
+        (["a; b", "c"], [["a; b"], ["c"]]),
+        (["A: 1", "B: 2"], [["A"], ["1"], ["B"], ["2"]]),
+    ],
+)
+def test_rows_become_a_table_again(ranking_of, rows, expected):
+    page = html.page(ranking_of(range(1, len(rows) + 1), text=rows, kind=["row"] * len(rows)))
+    assert [[cell.text for cell in row] for row in BeautifulSoup(page, "html.parser").select("tr")] == expected
 
 
 @given(st.lists(st.lists(st.sampled_from(["a", "b", "A: ", "B: ", "C: ", "; ", "x"]), min_size=1), min_size=1))
@@ -120,7 +136,7 @@ def test_a_summary_page_holds_the_summary_alone(cli, show, manual, ranked_manual
     chosen = [sentence.text for sentence in ranked_manual.top(3, order="document")]
     assert show(source).locator(".s").all_text_contents() == chosen
     others = [unit.text for unit in [*ranked_manual, *ranked_manual.unranked] if unit.kind != "heading"]
-    assert [text for text in others if text in BeautifulSoup(source, "html.parser").text] == chosen
+    assert {text for text in others if str(escape(text)) in source} == set(chosen)
     assert "<script" not in source
     assert "zeppelin" in cli("rank", manual, "--format", "html", "-n", 3).out
 

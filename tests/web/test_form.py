@@ -22,7 +22,7 @@ DROP = """files => {
     document.body.dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true, cancelable: true}));
 }"""
 
-expect.set_options(timeout=20_000)
+expect.set_options(timeout=10_000)
 
 
 class Watched(Ranker):

@@ -76,7 +76,8 @@ def _header(ranking: Ranking, home: str | None, failed: Sequence[Failure]) -> di
     return {
         "ranking": ranking,
         "merged": merged,
-        "name": name, "title": title,
+        "name": name,
+        "title": title,
         "home": home,
         "failed": failed,
         "place": place,
