@@ -34,7 +34,6 @@ WHAT = ("new bridges", "longer crossings", "repairs to the roof", "evening class
 @click.option("--only", type=click.Choice(["jobs", "ray"]))
 def main(documents, only):
     if "CNATAR_RECOVERY_INSIDE" not in os.environ:
-        subprocess.run([*RANK[:3], "models", "download", "--preset", "fast"], check=True)
         os.execvpe("unshare", [*LOOPBACK_ONLY, sys.executable, *sys.argv], os.environ | {"CNATAR_RECOVERY_INSIDE": "1"})
     if up := [name for name, link in psutil.net_if_stats().items() if link.isup and name != "lo"]:
         raise click.ClickException(f"this network namespace has more than loopback: {up}")

@@ -38,13 +38,15 @@ _GPU_PROCESS_MEMORY = 3 << 30
 def rank_all(
     ranker: "Ranker", documents: Iterable[Document | Failure], query: str | None
 ) -> Iterator[Ranking | Failure]:
-    if ranker.device == "cuda" and ranker.toolkit("en").encoder_names:
+    work = partial(attempt, partial(ranker.rank, query=query))
+    if ranker.settings.encoders not in ("large", "small"):
+        return map(work, documents)  # Threads would only take turns.
+    if ranker.device == "cuda":
         blocks = concurrency.batches(documents, size, BLOCK)
         if len(first := list(islice(blocks, 3))) == 3:  # Fewer would not repay starting the workers.
             return _relayed(ranker, chain(first, blocks), query)
         documents = chain.from_iterable(first)
     # A CPU encodes each document alone, so that its result cannot depend on its neighbours.
-    work = partial(attempt, partial(ranker.rank, query=query))
     return concurrency.overlapped(work, documents, threads=3, size=size, room=ROOM)
 
 

@@ -41,8 +41,7 @@ class Job:
 
     @property
     def has_encoder(self) -> bool:
-        settings = self.settings
-        return settings.encoders in ("large", "small") or bool(settings.word_model or settings.sentence_model)
+        return self.settings.encoders in ("large", "small")
 
     def ranker(self) -> "Ranker":
         from cnatar.pipeline import Ranker

@@ -70,8 +70,8 @@ def rank(job: Job, jobs: int | None, tasks: Iterator[Task]) -> Iterator[Outcome]
 
 def placed(job: Job) -> Job:
     """The job with its device settled, so that no worker looks for a GPU again."""
-    device = machine.device(job.runtime) if job.has_encoder or job.runtime.device == "cuda" else "cpu"
-    return replace(job, runtime=replace(job.runtime, device=device if job.has_encoder else "cpu"))
+    device = machine.device(job.runtime) if job.has_encoder else "cpu"
+    return replace(job, runtime=replace(job.runtime, device=device))
 
 
 def hire(job: Job, count: int, cores: int, stack: ExitStack) -> Crew[Task, Outcome]:

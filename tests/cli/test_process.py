@@ -43,7 +43,7 @@ def test_folders_readers_and_workers_run_without_posix(files, tmp_path_factory):
     (site / "sitecustomize.py").write_text(WITHOUT_POSIX)
     (files / "rows.jsonl").write_text('{"text": "Rain fell."}\n{"text": "Crops grew."}\n')
     (files / "page.html").write_text("<p>The ferry is back.</p>")
-    command = [sys.executable, "-m", "cnatar", "rank", ".", "--output-dir", "out", "--jobs", "2"]
+    command = [sys.executable, "-m", "cnatar", "rank", ".", "--output-dir", "out", "--jobs", "2", "--preset", "fast"]
     environment = {**os.environ, "PYTHONPATH": os.pathsep.join([str(site), *sys.path])}
     assert subprocess.run([sys.executable, "-c", "import fcntl"], env=environment, capture_output=True).returncode
     said = [subprocess.run(command, env=environment, capture_output=True, text=True).stderr for _ in range(2)]

@@ -44,7 +44,7 @@ def calls(monkeypatch):
 def test_workers_start_only_when_work_backs_up_and_print_the_same(rank, monkeypatch, calls):
     monkeypatch.setattr(machine, "cores", lambda: 2)
     monkeypatch.setattr(machine, "free_memory", lambda: 8 << 30)
-    options = ["--device", "cpu", "--format", "json", "--query", "late", "--query", "ferry"]
+    options = ["--preset", "fast", "--format", "json", "--query", "late", "--query", "ferry"]
     alone = rank(*options, input=ROWS)
     assert not calls
     monkeypatch.setattr(workers.Needs, "of", lambda job: workers.Needs(1, 1, backlog=2_000, batch=500))
@@ -53,9 +53,10 @@ def test_workers_start_only_when_work_backs_up_and_print_the_same(rank, monkeypa
 
 
 def test_each_gpu_gets_a_process_between_the_workers(rank, monkeypatch, calls):
-    """The cards are pretended: their processes encode on the CPU."""
-    options = ["-n", 1, "--query", "late", "--query", "ferry"]
+    """The cards are pretended: their processes encode by spelling."""
+    options = ["--preset", "fast", "-n", 1, "--query", "late", "--query", "ferry"]
     alone, ranker = rank(*options, input=ROWS), Job.ranker
+    monkeypatch.setattr(Job, "has_encoder", True)
     monkeypatch.setattr(gpus, "survey", lambda: gpus.Survey(tuple(gpus.Gpu(n, str(n), 8 << 30) for n in range(2))))
     monkeypatch.setattr(Job, "ranker", lambda job: ranker(Job(job.settings, Runtime(device="cpu"))))
     assert rank(*options, "--jobs", 1, input=ROWS) == alone
@@ -65,7 +66,7 @@ def test_each_gpu_gets_a_process_between_the_workers(rank, monkeypatch, calls):
 
 @pytest.mark.parametrize(
     ("preset", "cores", "gigabytes", "expected"),
-    [("large", 2, 64, 1), ("large", 16, 64, 4), ("large", 16, 3, 1), ("standard", 2, 8, 2), ("standard", 64, 3, 4)],
+    [("large", 2, 64, 1), ("large", 16, 64, 4), ("large", 16, 3, 1), ("standard", 2, 8, 2), ("fast", 64, 3, 8)],
 )
 def test_the_default_suits_the_cores_and_the_memory(preset, cores, gigabytes, expected):
     assert workers.count_for(Job(Settings.of(preset)), cores, gigabytes << 30) == expected
