@@ -81,17 +81,20 @@ def fragments(words: list[Word]) -> list[Line]:
         if 0.45 < gap < math.inf and len(groups[-1]) == 1 and words[place - 1].text.isdecimal():
             joins = False  # It may be the number of the line.
         else:
-            # Justification stretches the spaces of a line alike; gutters and cells make one gap unlike its neighbours.
             joins = gap < _GAP or (
-                gap < _STRETCH
-                and any(abs(gap - gaps[place + side]) < 0.08 for side in (-1, 1))
-                and any(map(str.isalpha, word.text))
+                _is_stretched(gap, (gaps[place - 1], gaps[place + 1]))
+                and all(any(map(str.isalpha, one.text)) for one in (words[place - 1], word))
             )
         if joins:
             groups[-1].append(word)
         else:
             groups.append([word])
     return _mended(list(map(line_of, groups)))
+
+
+def _is_stretched(gap: float, neighbours: tuple[float, float]) -> bool:
+    """Justification stretches the spaces of a line alike; gutters and cells make gaps unlike their neighbours."""
+    return gap < _STRETCH and any(abs(gap - other) < 0.08 for other in neighbours) and min(neighbours) > 0.5 * gap
 
 
 def _mended(lines: list[Line]) -> list[Line]:

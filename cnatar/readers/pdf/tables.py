@@ -12,7 +12,7 @@ from cnatar.readers.pdf.passage import Passage
 
 _Spans = list[tuple[float, float]]
 _Row = list[list[Line]]
-_AMOUNT = re.compile(r"(?!(19|20)\d\d$)[^A-Za-z]*\d[^A-Za-z]*")
+_AMOUNT = re.compile(r"(?!(19|20)\d\d$)[^A-Za-z]*\d[^A-Za-z]*[kKMB]?")
 
 
 def with_tables(lines: list[Line], size: float) -> Iterator[Line | Passage]:
@@ -100,7 +100,7 @@ def _passages(table: list[_Row]) -> Iterator[Passage]:
             )
         return
     named = len(table) > 1 and _is_header(table, texts)
-    names = texts[0] if named else [""] * len(texts[0])
+    names = [name.rstrip(":") for name in texts[0]] if named else [""] * len(texts[0])
     for row in table[named:]:
         cells = [(name, cell) for name, cell in zip(names, row, strict=True) if cell]
         yield Passage([line for _, cell in cells for line in cell], "row", cells=cells, aside=True)
