@@ -155,9 +155,6 @@ def is_prose(text: str) -> bool:
     return length(text) >= 8 or (length(text) >= 4 and ends_sentence(text))
 
 
-is_prose_cell = is_prose
-
-
 def length(text: str) -> int:
     """In words. Two characters of Chinese or Japanese count as one."""
     return len(text.split()) + (0 if text.isascii() else len(re.findall("[\u3040-\u9fff]", text)) // 2)

@@ -165,3 +165,14 @@ def test_the_contents_go_and_a_price_list_stays(read):
 
     assert listed(1, 2, 2) == SENTENCES[0]
     assert all(word in listed(412, 90, 1300) for word in ("Rust", "412", "Shops", "1300"))
+
+
+def test_a_file_that_is_one_table_is_ranked(blocks):
+    rows = [("Who", "What", "When"), ("Ann", "Paint the rails", "May"), ("Bo", "Oil the bearings", "June")]
+    assert blocks(pdf(grid(150, (72, 160, 330), *rows)))[0] == ("item", "Who: Ann; What: Paint the rails; When: May")
+
+
+def test_the_bookmark_of_the_title_is_no_level(outline):
+    lines = page(("Contents", 12), 0, ("The Old Bridge", 18), ("Rust", 12), 1, ("Money", 12), 3)
+    marks = [("Contents", 1), ("The Old Bridge", 1), ("Rust", 2), ("Money", 2)]
+    assert outline(pdf(lines, bookmarks=marks, title="The Old Bridge"))[-2:] == [(1, "", "Rust"), (1, "", "Money")]

@@ -1,5 +1,6 @@
 """`--format pdf`, read back by another library."""
 
+import gzip
 import io
 import json
 import re
@@ -93,3 +94,30 @@ def test_content_bookmarks_and_earlier_annotations_stay(standard, read_pdf):
 def test_a_ranking_of_another_file_is_refused(standard, read_pdf):
     with pytest.raises(DocumentError, match="not of this PDF"):
         highlighted(pdf(PAGES[1]), standard.rank(read_pdf(REPORT)))
+
+
+@pytest.mark.parametrize("options", [("--words", "40"), ("--query", "Who will pay for the bearings?", "-n", "1")])
+def test_the_command_highlights_what_it_would_print(highlight, options):
+    data, printed = highlight(gzip.compress(REPORT), *options)
+    assert "".join(highlights(data)) == printed
+
+
+def test_a_folder_of_pdfs_with_no_length(cli, tmp_path):
+    (tmp_path / "in").mkdir()
+    (source := tmp_path / "in" / "report.pdf").write_bytes(REPORT)
+    result = cli("rank", tmp_path / "in", "--format", "pdf", "--output-dir", tmp_path / "out")
+    (output,) = (tmp_path / "out").rglob("*.pdf")
+    assert (result.status, source.read_bytes()) == (0, REPORT)
+    assert 0 < len("".join(highlights(output.read_bytes()))) < len(PROSE) / 4
+
+
+def test_the_input_is_never_replaced(cli, tmp_path):
+    (source := tmp_path / "report.pdf").write_bytes(REPORT)
+    result = cli("rank", source, "--format", "pdf", "-o", source)
+    assert (result.status, source.read_bytes()) == (2, REPORT)
+
+
+def test_only_a_pdf_can_be_highlighted(cli, article, tmp_path):
+    result = cli("rank", article, "--format", "pdf", "-o", tmp_path / "out.pdf")
+    assert (result.status, (tmp_path / "out.pdf").exists()) == (1, False)
+    assert "highlights a PDF" in result.err

@@ -3,7 +3,8 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import pypdfium2 as pdfium
 
@@ -23,8 +24,8 @@ class Bookmark:
 
 
 def read_bookmarks(file: pdfium.PdfDocument) -> list[Bookmark]:
-    """Levels count from 1. A bookmark that holds all the others is the title, and no level."""
-    found = []
+    """Levels count from 1. One that holds all the others, or that is the title, is no level."""
+    found, declared = [], declared_title(file)
     for entry in file.get_toc():
         place = destination.get_index() if (destination := entry.get_dest()) else None
         try:
@@ -32,9 +33,20 @@ def read_bookmarks(file: pdfium.PdfDocument) -> list[Bookmark]:
         except UnicodeDecodeError:
             continue
         found.append(Bookmark(title, entry.level + 1, 0 if place is None else place + 1))
-    if len(found) > 2 and all(bookmark.level > 1 for bookmark in found[1:]):
-        return [Bookmark(bookmark.title, bookmark.level - 1, bookmark.page) for bookmark in found[1:]]
+    tops = [place for place, bookmark in enumerate(found) if bookmark.level == 1]
+    for start, end in pairwise([*tops, len(found)]):
+        if end - start > 2 and (len(tops) == 1 or letters(found[start].title) == letters(declared)):
+            inner = [replace(bookmark, level=bookmark.level - 1) for bookmark in found[start + 1 : end]]
+            return found[:start] + inner + found[end:]
     return found
+
+
+def declared_title(file: pdfium.PdfDocument) -> str:
+    """The title in the file's properties."""
+    try:
+        return " ".join(file.get_metadata_value("Title").split())
+    except UnicodeDecodeError:
+        return ""
 
 
 def bookmarked(lines: list[Line], bookmarks: list[Bookmark]) -> dict[Line, Passage]:
@@ -42,6 +54,10 @@ def bookmarked(lines: list[Line], bookmarks: list[Bookmark]) -> dict[Line, Passa
     pages: dict[int, list[Line]] = defaultdict(list)
     for line in lines:
         pages[line.page].append(line)
+    longest: dict[int, int] = defaultdict(int)
+    for bookmark in bookmarks:
+        for page in (bookmark.page, bookmark.page + 1):
+            longest[page] = max(longest[page], len(bookmark.title))
     spans: dict[int, dict[str, list[list[Line]]]] = {}
     headings: dict[Line, Passage] = {}
     taken: set[Line] = set()
@@ -49,7 +65,7 @@ def bookmarked(lines: list[Line], bookmarks: list[Bookmark]) -> dict[Line, Passa
         matches: list[list[Line]] = []
         for page in (bookmark.page, bookmark.page + 1):
             if page not in spans:
-                spans[page] = _spans(pages[page])
+                spans[page] = _spans(pages[page], longest[page])
             for key in wordings(bookmark.title):
                 matches += [span for span in spans[page].get(key, ()) if taken.isdisjoint(span)]
         if matches and not CAPTION.match(bookmark.title):
@@ -65,11 +81,12 @@ def wordings(text: str) -> set[str]:
     return {letters(text), letters(text[len(number.marker) :] if number else text)} - {""}
 
 
-def _spans(page: list[Line]) -> dict[str, list[list[Line]]]:
+def _spans(page: list[Line], longest: int) -> dict[str, list[list[Line]]]:
     spans = defaultdict(list)
     for span in _runs(page):
-        for key in wordings(" ".join(line.text for line in span)):
-            spans[key].append(span)
+        if len(text := " ".join(line.text for line in span)) < longest + 25:  # The page may add a number.
+            for key in wordings(text):
+                spans[key].append(span)
     return spans
 
 

@@ -29,7 +29,7 @@ def without_contents(lines: list[Line], pages: int) -> list[Line]:
         dropped = set()
         for (first, _), (last, _) in pairwise(entries[:1] + entries if going else []):
             between = page[first + 1 : last]
-            wrapped = len(between) <= 2 and not any(line.text.endswith(".") for line in between)
+            wrapped = len(between) <= 3 and not any(line.text.endswith(".") for line in between)
             dropped.update(page[first : last + 1] if wrapped else page[last : last + 1])
         kept += [line for line in page if line not in dropped and not (going and _TITLE.fullmatch(line.text))]
     return kept

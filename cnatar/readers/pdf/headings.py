@@ -15,6 +15,7 @@ STANDARD = re.compile(
 )
 """Headings that are known by their words, whatever their type."""
 _WORD = re.compile(r"[^\W\d_]{3}|[^\0-\u2e80]")
+_STEP = re.compile(r"[\d.]+: ")  # Of an algorithm.
 _SENTENCE_END = re.compile(r"[a-z]{2}[.!] [A-Z]|[,;]$")
 
 
@@ -74,6 +75,10 @@ def _could_be_heading(passage: Passage, size: float, body: str) -> bool:
     words = text[number.end :] if number else text
     large, bold = first.size > 1.12 * size, all(line.bold for line in passage.lines)
     if sum(word.font.maths for word in first.words) > 0.4 * len(first.words):
+        return False
+    if _STEP.match(text) or (
+        words[0].islower() and words[0].isascii() and not bold and not first.font.listing and number
+    ):
         return False
     if number and (large or bold) and any(map(str.isalpha, words)):
         return large or len(number.parts) > 1 or not (words.endswith(".") and len(words.split()) > 8)

@@ -61,4 +61,5 @@ def _counts_lines(column: list[Line], page: list[Line]) -> bool:
     )
     gaps = [below.y - above.y for above, below in pairwise(column)]
     ruled = max(gaps) - min(gaps) < 1 and any(text.size > 1.1 * column[0].size for text in texts)
-    return running >= (1 if ruled else max(2, 0.25 * len(texts)))
+    blanks = len(texts) < len(column)
+    return (ruled and (blanks or running > 0)) or running >= max(2, 0.25 * len(texts))

@@ -8,15 +8,16 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
 
+from cnatar.readers.blocks import raised
 from cnatar.readers.pdf.fonts import Font
-from cnatar.readers.pdf.words import RAISED, Word
+from cnatar.readers.pdf.words import Word
 
 SIDEWAYS = 1000
 """The first `column` of the text that runs another way than most of its page."""
 
 _GAP = 0.8  # In ems: wider than a space, narrower than the gutter between columns.
 _STRETCH = 5.0  # In ems: the widest space of a justified line.
-_FOOTNOTE_MARK = re.compile(r"(?:(?<=[a-z]{3})|(?<=[^\d][.,;:”]))[⁰¹²³⁴-⁹]{1,3}(?:[,–][⁰¹²³⁴-⁹]{1,3})*(?=[.,;:)]*$)")
+_FOOTNOTE_MARK = re.compile(r"(?:(?<=[a-z]{3})|(?<=[^\d][.,;:”]))[⁰¹²³⁴-⁹]{1,3}(?:[,⁻][⁰¹²³⁴-⁹]{1,3})*(?=[.,;:)]*$)")
 _ENDED = re.compile(r"(?<!Fig)(?<!Eq)(?<!e\.g)(?<!i\.e)(?<! cf)[.?!:。][\"”’')\]]*[\d⁰¹²³⁴-⁹]{0,2}$")
 _LETTERS = re.compile(r"[^\W\d_]{2}")
 _PLAIN = re.compile(r"[(“\"‘]?[^\W\d_]+([-'’][^\W\d_]*)*[.,;:!?)”\"’]*")
@@ -142,7 +143,7 @@ def line_of(words: list[Word]) -> Line:
         overhangs = before.font.italic or before.font.maths or before.text[-1] in "f/" or not before.font.name
         reach = 0.15 if word.text[0] in ".,;:)" else 0.1 if abs(word.y - before.y) > 0.5 else -1 if overhangs else 0.04
         if -0.1 < (word.left - before.right) / size < reach and not (len(joined) == 1 and is_raised(before, main)):
-            text = word.text.translate(RAISED) if is_raised(word, before) and word.text[-1].isdigit() else word.text
+            text = raised(word.text) if is_raised(word, before) else word.text
             joined[-1] = replace(
                 max(before, word, key=_size), text=before.text + text, left=before.left, right=word.right
             )

@@ -79,9 +79,7 @@ def _keys(line: Line, size: float) -> Iterator[Hashable]:
         for number in re.finditer(r"\b\d{1,4}\b", text):
             offset = int(number[0]) - line.page
             yield y, offset, text[: number.start()], text[number.end() :]
-            # Sections 1 and 2 may well open pages 1 and 2, but their numbers stand close to their bold words.
-            numbers_heading = (
-                line.bold and len(line.words) > 1 and line.words[1].left - line.words[0].right < 1.5 * size
-            )
-            if number.end() == len(text) or (number.start() == 0 and not text.endswith(".") and not numbers_heading):
+            # Sections 1 and 2 may well open pages 1 and 2, but their numbers stand close to their words.
+            outer = line.words[:2] if number.start() == 0 else line.words[-2:] if number.end() == len(text) else []
+            if outer and (len(outer) == 1 or outer[1].left - outer[0].right > (0.7 if number.start() else 1.5) * size):
                 yield y, offset

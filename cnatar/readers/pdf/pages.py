@@ -15,6 +15,8 @@ from cnatar.readers.pdf.margins import without_running_heads
 from cnatar.readers.pdf.words import Page, Word, read_page, settle_type
 from cnatar.types.document import MAX_CHARACTERS
 
+_MANY_PAGES = 250
+
 
 @dataclass
 class Pages:
@@ -26,9 +28,7 @@ class Pages:
 
 
 def read_pages(file: pdfium.PdfDocument) -> Pages:
-    _refuse_if_long(file)
-    fonts = Fonts()
-    pages = [read_page(page, number, fonts) if page else Page([]) for number, page in enumerate(_open(file), 1)]
+    pages = _read(file)
     garbled = [number for number, page in enumerate(pages, 1) if _is_garbled(page.words)]
     for number in garbled:
         pages[number - 1] = Page([])
@@ -60,13 +60,22 @@ def read_pages(file: pdfium.PdfDocument) -> Pages:
     return Pages(lines, size, len(pages), tuple(note.format(_named(found)) for note, found in notes.items() if found))
 
 
-def _refuse_if_long(file: pdfium.PdfDocument) -> None:
-    """Counting characters is much quicker than placing them."""
+def _read(file: pdfium.PdfDocument) -> list[Page]:
+    if len(file) > _MANY_PAGES:  # Counting characters is much quicker than placing them.
+        for _ in _within_limit(file):
+            pass
+    fonts = Fonts()
+    return [read_page(text, number, fonts) if text else Page([]) for number, text in enumerate(_within_limit(file), 1)]
+
+
+def _within_limit(file: pdfium.PdfDocument) -> Iterator[pdfium.PdfTextPage | None]:
     count = 0
     for page in _open(file):
-        count += page.get_textpage().count_chars() if page else 0
+        text = page.get_textpage() if page else None
+        count += text.count_chars() if text else 0
         if count > 1.05 * MAX_CHARACTERS:  # The count takes in line ends and running heads.
             raise DocumentError("too-large", f"over the limit of {MAX_CHARACTERS:,} characters; split the PDF")
+        yield text
 
 
 def _open(file: pdfium.PdfDocument) -> Iterator[pdfium.PdfPage | None]:

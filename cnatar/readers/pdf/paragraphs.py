@@ -102,23 +102,19 @@ def _footnote(lines: list[Line]) -> Passage:
 
 def _run_in(line: Line) -> tuple[Passage | None, Line]:
     """The heading that opens a paragraph's first line, if one does, and the rest of the line."""
-    number = heading_number(line.text)
-    start = 1 if number and len(number.parts) > 1 and number.marker == line.words[0].text else 0
-    font, words = line.words[start].font, line.words
-    if font.listing or font.maths or not (font.bold or (start and font.italic)) or (is_item(line) and not start):
+    words, number = line.words, heading_number(line.text)
+    numbered = number is not None and len(number.parts) > 1 and number.marker == words[0].text
+    first = next((word for word in words[numbered:] if not word.font.maths), words[0])
+    opens = numbered or (first is words[0] and first.text[0].isupper() and not is_item(line))
+    if not opens or first.font.listing or not (first.font.bold or (numbered and first.font.italic)):
         return None, line
-    end = next((place for place in range(start, len(words)) if words[place].font is not font), 0)
-    if not end or words[end].font.bold or words[end].font.maths or not words[end].text[0].isupper():
+    others = (place for place, word in enumerate(words) if word.font is not first.font and not word.font.maths)
+    end = next((place for place in others if place >= numbered and words[place].text[0].isalpha()), 0)
+    if not end or words[end].font.bold or not words[end].text[0].isupper():
         return None, line
     head, rest = (replace(line_of(part), column=line.column) for part in (words[:end], words[end:]))
     set_off = head.text.endswith(".") or (rest.left - head.right > 0.75 * line.size and not head.text.endswith(":"))
-    if (
-        not set_off
-        or not words[start].text[0].isupper()
-        or CAPTION.match(head.text + " ")
-        or _KEYWORDS.match(head.text)
-        or not is_wordy(rest.text, 2)
-    ):
+    if not set_off or CAPTION.match(head.text + " ") or _KEYWORDS.match(head.text) or not is_wordy(rest.text, 2):
         return None, line
     return Passage([head], "heading", run_in=True), replace(rest, left=line.left)
 

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 
-from cnatar.readers.blocks import is_prose_cell
+from cnatar.readers.blocks import is_prose
 from cnatar.readers.pdf.contents import has_leaders
 from cnatar.readers.pdf.lines import Line, is_wordy, join
 from cnatar.readers.pdf.numbering import has_bare_number, is_marker
@@ -90,7 +90,7 @@ def _rows(lines: list[Line], columns: _Spans) -> list[_Row]:
 def _passages(table: list[_Row]) -> Iterator[Passage]:
     texts = [[" ".join(line.text for line in cell) for cell in row] for row in table]
     least = 60 if len(table[0]) > 2 else 0
-    sentences = sum(any(is_wordy(text) and is_prose_cell(text) and len(text) > least for text in row) for row in texts)
+    sentences = sum(any(is_wordy(text) and is_prose(text) and len(text) > least for text in row) for row in texts)
     if sentences > 0.4 * len(table):  # It lays out prose, which must be ranked.
         for row, row_texts in zip(table, texts, strict=True):
             yield from (

@@ -42,7 +42,7 @@ def laid_out(name: str, passages: list[Passage], joiner: Joiner) -> Placed:
 def _runs(passage: Passage, joiner: Joiner) -> Iterator[Run]:
     if passage.kind == "code":
         yield from _listing(passage.lines)
-    elif passage.kind == "row":
+    elif passage.cells:
         for place, (column, cell) in enumerate(passage.cells):
             yield "; " * bool(place) + (column and column + ": "), None
             yield from joiner.runs(cell)

@@ -33,13 +33,17 @@ def find_title(passages: list[Passage], declared: str, size: float) -> Passage |
     return best
 
 
-def declared_title(declared: str) -> str | None:
+def usable_title(declared: str) -> str | None:
     """Programs often put the name of the file or of its template there."""
     return None if _NO_TITLE.search(declared) else declared
 
 
 def mark_front(passages: list[Passage], title: Passage) -> None:
     """On the title's page, what comes before the first sentence and is neither a sentence nor its heading."""
+    for passage in passages:  # A book prints its title again.
+        near = passage.kind == "heading" and title.page < passage.page <= title.page + 3
+        if near and not passage.level and letters(passage.text) == letters(title.text):
+            passage.kind, passage.furniture = "prose", True
     page = [passage for passage in passages if passage.page == title.page]
     start = page.index(title)
     end = next((place for place in range(start + 1, len(page)) if is_prose(page[place])), len(page))

@@ -14,10 +14,10 @@ from itertools import pairwise
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
+from cnatar.readers.blocks import raised
 from cnatar.readers.pdf.accents import GONE, composed
 from cnatar.readers.pdf.fonts import Font, Fonts
 
-RAISED = str.maketrans("0123456789-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻")
 _LINE_END_HYPHEN = "\x02\ufffe"  # PDFium's marks for it.
 _WORD = re.compile(
     rf"[^\s\0{_LINE_END_HYPHEN}{GONE}][^\s\0{_LINE_END_HYPHEN}]*[{_LINE_END_HYPHEN}]?|[{_LINE_END_HYPHEN}]"
@@ -80,8 +80,7 @@ class Page:
     """Some words have a glyph for which the font names no character."""
 
 
-def read_page(page: pdfium.PdfPage, number: int, fonts: Fonts) -> Page:
-    text_page = page.get_textpage()
+def read_page(text_page: pdfium.PdfTextPage, number: int, fonts: Fonts) -> Page:
     characters = composed(_characters(text_page), text_page)
     placer = _Placer(text_page, number, fonts)
     found = [
@@ -203,7 +202,7 @@ class _Placer:
         return [
             place
             for place, (gap, drop) in enumerate(zip(gaps, drops, strict=True), 1)
-            if drop > 0.9 * word.size or (gap - usual > 0.17 and drop < 0.01)
+            if drop > 0.9 * word.size or (drop < 0.01 and (gap - usual > 0.17 or (gap < -1 and text.isascii())))
         ]
 
     def _raise_digits(self, word: Word, last: int, first: int) -> None:
@@ -215,7 +214,7 @@ class _Placer:
             and self._origin(first + start - 1, word.frame)[1] < height
         ):
             start -= 1
-        word.text = text[:start] + text[start : last + 1].translate(RAISED) + text[last + 1 :]
+        word.text = text[:start] + raised(text[start : last + 1].replace("–", "−")) + text[last + 1 :]
 
 
 def _once(words: list[Word]) -> list[Word]:
