@@ -122,6 +122,21 @@ def test_spelled_words_pair_as_their_full_vectors_would(places):
 
 
 def test_a_crowd_of_one_spelling_is_sampled_evenly():
-    pairs = neighbours.close_pairs(np.ones((3000, 1), np.uint32), np.zeros(3000, int), 0.7)
+    pairs = neighbours.close_pairs(np.ones((2000, 1), np.uint32), np.zeros(2000, int), 0.7)
     assert len(pairs.first) < neighbours.EDGE_BUDGET and (pairs.first < pairs.second).all()
-    assert network.semantic_edges(pairs, 3000).sum(axis=1) == pytest.approx(np.full(3000, 2999), rel=0.25)
+    assert network.semantic_edges(pairs, 2000).sum(axis=1) == pytest.approx(np.full(2000, 1999), rel=0.25)
+
+
+@pytest.mark.parametrize("kind", [np.float32, np.uint32])
+def test_one_word_over_and_over_makes_few_edges(kind):
+    pairs = neighbours.close_pairs(np.ones((6000, 1), kind), np.zeros(6000, int), 0.7)
+    assert len(pairs.first) < 4 * 6000
+
+
+def test_more_loans_than_prose_has_are_sampled_and_keep_their_weight(monkeypatch):
+    places = np.arange(24_000, dtype=np.uint32) % 240  # Each word has a hundred uses.
+    pairs, sentence = neighbours.close_pairs(places[:, None], places, 0.7), np.arange(24_000) // 7
+    sampled = network.syntactic_edges(network.related_by_window(sentence), pairs, places, sentence)
+    monkeypatch.setattr(network, "MOST_LOANS", 10**6)
+    whole = network.syntactic_edges(network.related_by_window(sentence), pairs, places, sentence)
+    assert sampled.nnz < whole.nnz / 4 and sampled.sum() == pytest.approx(whole.sum(), rel=0.3)

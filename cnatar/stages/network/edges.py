@@ -8,6 +8,10 @@ from cnatar.types.analysis import Analysis
 from cnatar.types.arrays import Bools, Floats, Ints, membership
 
 WINDOW = 3
+MOST_LOANS, SAMPLED_LOANS = (
+    120,
+    12,
+)  # Relations lent, for each node: more than prose has, and the sample kept past that.
 REACH = 24  # Past EXACT_NODES, related words stand at most this many nodes apart: a flat table is no clique.
 
 
@@ -37,18 +41,29 @@ def semantic_edges(pairs: Pairs, count: int) -> sparse.csr_array:
 
 def syntactic_edges(related: sparse.csr_array, pairs: Pairs, lemma: Ints, sentence: Ints) -> sparse.csr_array:
     """`related`, and each word's relations lent to its close twins: uses of the same lemma in other sentences."""
-    twin = (lemma[pairs.first] == lemma[pairs.second]) & (sentence[pairs.first] != sentence[pairs.second])
-    twins = _symmetric(pairs.first[twin], pairs.second[twin], pairs.copies[twin], len(lemma))
-    lent = twins @ related
-    # An edge counts once however often it arises, or as often as the sampled pair that brought it.
-    lent = lent.multiply((twins.sign() @ related).power(-1))
+    twin = np.flatnonzero(
+        (lemma[pairs.first] == lemma[pairs.second]) & (sentence[pairs.first] != sentence[pairs.second])
+    )
+    sizes = np.diff(related.indptr)
+    loans, stride = int(sizes[pairs.first[twin]].sum() + sizes[pairs.second[twin]].sum()), 1
+    if loans > MOST_LOANS * max(len(lemma), 20_000):
+        stride = loans // (SAMPLED_LOANS * max(len(lemma), 20_000))
+        twin = twin[np.random.default_rng(0).integers(stride, size=len(twin)) == 0]
+    # An edge weighs the mean `copies` of the pairs that bring it. The imaginary part counts those pairs.
+    lent = _symmetric(pairs.first[twin], pairs.second[twin], stride * pairs.copies[twin] + 1j, len(lemma)) @ related
+    lent.data = lent.data.real / lent.data.imag
     return sparse.csr_array(related + lent.maximum(lent.T))
 
 
 def weights(analysis: Analysis) -> sparse.csr_array:
     """Both kinds of edge, each scaled so that its undirected edges weigh 1 together. -> (n, n)"""
-    semantic, syntactic = (edges.astype(np.float64) for edges in (analysis.semantic, analysis.syntactic))
-    return semantic * (2 / (semantic.sum() or 1)) + syntactic * (2 / (syntactic.sum() or 1))
+    return _scaled(analysis.semantic) + _scaled(analysis.syntactic)
+
+
+def _scaled(edges: sparse.csr_array) -> sparse.csr_array:
+    values = edges.data.astype(np.float64)
+    values *= 2 / (values.sum() or 1)
+    return sparse.csr_array((values, edges.indices, edges.indptr), shape=edges.shape)
 
 
 def _symmetric(first: Ints, second: Ints, values: Floats, count: int) -> sparse.csr_array:

@@ -10,6 +10,7 @@ from cnatar.types.arrays import Floats, Ints, spans, unit
 EXACT_NODES = 3_000
 EDGE_BUDGET = 1_000_000
 LEAST_DEGREE = 16
+THRONG, THRONG_DEGREE = 500, 2  # So many close neighbours are one word over and over, and a few stand for all.
 _BLOCK = EXACT_NODES // 2
 
 
@@ -56,7 +57,7 @@ def _equal_pairs(places: Ints, degree: int) -> Pairs:
     order = np.argsort(places, kind="stable")
     starts, stops = (np.searchsorted(places[order], places[order], side) for side in ("left", "right"))
     own, others = np.arange(len(order)), stops - starts - 1
-    counts = np.where(others > degree, degree // 2, stops - own - 1)
+    counts = np.where(others > degree, _sample_sizes(others, degree) // 2, stops - own - 1)
     first, second = own.repeat(counts), spans(own + 1, counts)
     copies = np.ones(len(first), np.float32)
     if len(sampled := np.flatnonzero(others[first] > degree)):
@@ -64,7 +65,7 @@ def _equal_pairs(places: Ints, degree: int) -> Pairs:
         second[sampled] = start + (first[sampled] - start + np.random.default_rng(0).integers(1, crowd + 1)) % (
             crowd + 1
         )
-        copies[sampled] = crowd / (2 * (degree // 2))
+        copies[sampled] = crowd / (2 * counts[first[sampled]])
     first, second = order[first], order[second]
     return Pairs(np.minimum(first, second), np.maximum(first, second), np.ones_like(copies), copies)
 
@@ -76,15 +77,23 @@ def _nearby(vectors: Floats, places: Ints, delta: float, centre: Floats | None) 
         matrix = vectors[window].astype(np.float32)
         matrix = matrix if centre is None else unit(matrix - centre)
         cosines = matrix[:_BLOCK] @ matrix.T
-        rows, columns = np.divmod(np.flatnonzero(cosines >= delta).astype(np.int32), len(window))
-        rows, columns = rows[rows < columns], columns[rows < columns]
-        yield window[rows], window[columns], cosines[rows, columns]
+        close = np.triu(cosines >= delta, 1)
+        yield (
+            window[: len(close)].repeat(close.sum(axis=1)),
+            np.broadcast_to(window, close.shape)[close],
+            cosines[close],
+        )
 
 
 def _thin(first: Ints, second: Ints, cosine: Floats, degree: int, random: np.random.Generator) -> Pairs:
     """Where both words have over `degree` neighbours, keep a sample that weighs as much as the whole."""
-    ends = np.concatenate([first, second])
-    ends = ends - ends.min(initial=np.iinfo(np.int32).max)
-    copies = np.maximum(np.bincount(ends)[ends].reshape(2, -1).min(0) / degree, 1).astype(np.float32)
+    low, high = (int(first.min()), int(second.max()) + 1) if len(first) else (0, 0)
+    crowds = np.bincount(first - low, minlength=high - low) + np.bincount(second - low, minlength=high - low)
+    shares = np.maximum(crowds / _sample_sizes(crowds, degree), 1).astype(np.float32)
+    copies = np.minimum(shares[first - low], shares[second - low])
     kept = random.random(len(copies), np.float32) * copies < 1
     return Pairs(first[kept], second[kept], cosine[kept], copies[kept])
+
+
+def _sample_sizes(crowds: Ints, degree: int) -> Ints:
+    return np.where(crowds > max(THRONG, 8 * degree), THRONG_DEGREE, degree)
