@@ -70,8 +70,8 @@ def rank(job: Job, jobs: int | None, tasks: Iterator[Task]) -> Iterator[Outcome]
 
 def placed(job: Job) -> Job:
     """The job with its device settled, so that no worker looks for a GPU again."""
-    device = machine.device(job.runtime) if job.has_encoder else "cpu"
-    return replace(job, runtime=replace(job.runtime, device=device))
+    on_gpu = (job.has_encoder or job.runtime.device == "cuda") and machine.device(job.runtime) == "cuda"
+    return replace(job, runtime=replace(job.runtime, device="cuda" if on_gpu and job.has_encoder else "cpu"))
 
 
 def hire(job: Job, count: int, cores: int, stack: ExitStack) -> Crew[Task, Outcome]:

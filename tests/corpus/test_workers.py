@@ -119,3 +119,10 @@ def test_ray_keeps_to_loopback_and_writes_what_a_plain_run_writes(rank, write):
     assert programs & {"raylet", "dashboard.py"} == {"raylet"}
     assert {address[-8:] for address in addresses} == {"0100007F"}  # 127.0.0.1
     assert Path("ray/r.jsonl.jsonl").read_bytes() == Path("plain/r.jsonl.jsonl").read_bytes()
+
+
+@pytest.mark.parametrize("preset", ["standard", "fast"])
+def test_asking_for_a_gpu_that_is_not_there_stops_the_run(rank, monkeypatch, preset):
+    monkeypatch.setattr(gpus, "survey", gpus.Survey)
+    result = rank("--preset", preset, "--device", "cuda", input=ROWS)
+    assert (result.status, result.out, result.err.count("--device cpu")) == (3, "", 1)
