@@ -19,6 +19,7 @@ _SAMPLE = 20_000
 _DETECTOR_CODES = {"no": "nb", "nn": "nb", "zh-Hant": "zh", "iw": "he", "ku": "kmr", "sco": "en", "un": "en"}
 # Vowel signs and accents that are characters of their own, which Python does not count as parts of a word.
 MARKS = "\u0300-\u036f\u0591-\u05bd\u05bf-\u05c7\u064b-\u065f\u0670\u0900-\u0963\u0971-\u0df3\u0f71-\u0fbc\u200c\u200d"
+_NOT_LATIN = re.compile("[^\x00-\u036f\u1e00-\u1eff]+")
 _WORD = re.compile(rf"(?:[^\W\d_]++|[{MARKS}\u0e31-\u0e4e])+")
 
 
@@ -98,10 +99,11 @@ def detect(text: str) -> str:
     middle = len(text) // 2
     sample = text if len(text) <= _SAMPLE else text[: _SAMPLE // 2] + text[middle : middle + _SAMPLE // 2]
     words = _WORD.findall(sample)  # The detector raises on control characters.
-    reliable, _, ((_, code, _, _), *_) = pycld2.detect(" ".join(words), isPlainText=True)
-    latin = sum(len(word) for word in words if max(word) < "\u0250" or "\u1e00" <= max(word) < "\u1f00")
-    if latin < sum(map(len, words)) / 2:  # In another script, a weak guess is still better than English.
-        code = pycld2.detect(" ".join(words), isPlainText=True, bestEffort=True)[2][0][1]
+    joined = " ".join(words)
+    reliable, _, ((_, code, _, _), *_) = pycld2.detect(joined, isPlainText=True)
+    # In another script, a weak guess is still better than English.
+    if not joined.isascii() and 2 * sum(map(len, _NOT_LATIN.findall(joined))) > len(joined) - len(words) + 1:
+        code = pycld2.detect(joined, isPlainText=True, bestEffort=True)[2][0][1]
         return _DETECTOR_CODES.get(code, code)
     code = _DETECTOR_CODES.get(code, code)
     return code if code != "en" and reliable and _is_prose(words, code) else "en"

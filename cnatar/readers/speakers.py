@@ -36,8 +36,14 @@ def turns(lines: Sequence[str], *, spoken: bool = False) -> list[Turn | None]:
     found = [Turn(" ".join(label["name"].split()), label.end()) if label else None for label in labels]
     counts = Counter(turn.speaker for turn in found if turn)
     names = {name for name, count in counts.items() if _is_name(name, recurs=count > 1)}
-    named = [(turn.speaker, line[turn.start :]) for turn, line in zip(found, lines, strict=True) if _by(turn, names)]
-    if not named or not (_is_speech(named) if spoken else _is_dialogue(named, len(lines))):
+    # A name that stands alone has its words on the next line.
+    said = [
+        line[turn.start :] or after if turn else ""
+        for turn, line, after in zip(found, lines, [*lines[1:], ""], strict=False)
+    ]
+    named = [(turn.speaker, words) for turn, words in zip(found, said, strict=True) if _by(turn, names)]
+    alone = sum(turn.start == len(line) for turn, line in zip(found, lines, strict=True) if _by(turn, names))
+    if not named or not (_is_speech(named) if spoken else _is_dialogue(named, alone, len(lines))):
         names = set()
     elif counts.total() >= 0.9 * len(lines):  # A meeting's software labels every line, with whatever people typed.
         names |= {name for name in counts if spoken or not _is_label(name)}
@@ -74,7 +80,7 @@ def _is_speech(named: list[tuple[str, str]]) -> bool:
     return len(set(names)) < len(names) or all(name.isupper() or " " in name for name in names)
 
 
-def _is_dialogue(named: list[tuple[str, str]], lines: int) -> bool:
+def _is_dialogue(named: list[tuple[str, str]], alone: int, lines: int) -> bool:
     """People take turns and come back. A glossary's terms never do, and a form's fields do in a fixed order."""
     order = [name for name, _ in groupby(name for name, _ in named)]
     counts = Counter(order)
@@ -89,6 +95,8 @@ def _is_dialogue(named: list[tuple[str, str]], lines: int) -> bool:
     if sum(count for count in counts.values() if count > 1) < len(order) / 2:
         full_names = all(" " in name or name.isupper() for name in counts)
         return len(named) >= 0.6 * lines and talk >= (0.3 if full_names else 0.6)
+    if alone > len(named) / 2 or len(named) < 0.2 * lines:  # "Fixes:" over a list, or a label here and there.
+        return talking
     in_rotation = order[len(counts) :] == order[: -len(counts)]
     remarks = sum(len(said) > 40 or not said[-1:].isalnum() for _, said in named) >= len(named) / 2
     return talking or not in_rotation or (len(counts) == 2 and remarks)

@@ -48,6 +48,10 @@ OUTLINES = {
         "SEC. 2. GRANTS.\n\n(a) General rule.--In one.\n\n(b) Limits.--In two.\n\nSEC. 3. REPORT.\n\nIn three.",
         "SEC. 2. GRANTS > (a) General rule|SEC. 2. GRANTS > (b) Limits|SEC. 3. REPORT",
     ),
+    "a body in lower case": (
+        "1. Terms and conventions that are used here\n\nbyte: 8 bits. In one.\n\n2. Use\n\nIn two.",
+        "1. Terms and conventions that are used here|2. Use",
+    ),
     "paper": (
         "Deep Otters\n\nAbstract\n\nIn one.\n\n1 Introduction\n\nIn two.\n\n2 Method\n\n2.1 Data\n\nIn three.\n\n"
         "References\n\nIn four.",
@@ -84,7 +88,8 @@ OUTLINES = {
         "第一章 总则 > 一、 范围|第一章 总则 > 二、 用语",
     ),
     "no headings": (
-        "We need these.\n\nEggs\nMilk\nBread\nSalt\n\nIn one.\n\n1. Eggs\n2. Milk\n\nIn two.\n\n"
+        "As root:\n\n# apt update\n\nWe need these.\n\nEggs\nMilk\nBread\nSalt\n\nIn one.\n\n"
+        "1. Eggs\n2. Milk\n\nIn two.\n\n"
         'Section 2 says so.\n\nIn three.\n\n"Who Is There?"\n\nIn four.',
         "|||",
     ),
@@ -197,6 +202,7 @@ def test_given_sentences_keep_their_text_and_learn_their_place():
         ("Note: we back up.\nStep 1: You open it.\nStep 2: You pour.\nNote: it is hot.", "|||"),
         ("Latency: The wait.\nGross Margin: What is left.\nChurn: Who leaves.", "||"),
         ("Colour: red\nSize: 4\nMaker: Ash\nColour: blue\nSize: 5\nMaker: Elm", "|||||"),
+        ("Features:\nIt flies.\nBug fixes:\nIt lands.\nFeatures:\nIt turns.\nBug fixes:\nIt stops.", "|||||||"),
         ("Reuters: The bridge fell.\nNobody was hurt.", "|"),
     ],
 )

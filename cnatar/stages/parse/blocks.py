@@ -7,7 +7,7 @@ from cnatar.stages.parse.headings import with_headings
 from cnatar.stages.parse.levels import set_levels
 from cnatar.stages.parse.lines import BULLET, lines_of
 from cnatar.stages.parse.numbering import DIVISIONS, numbers_of
-from cnatar.stages.parse.paragraphs import CAPTION, MARKED_HEADING, Paragraph, paragraphs_of
+from cnatar.stages.parse.paragraphs import CAPTION, Paragraph, heading_marks, paragraphs_of
 from cnatar.types.document import Block
 
 _OPENING = 40  # Characters, which hold any number and the start of the word after it.
@@ -50,7 +50,7 @@ def _read_markers(text: str, paragraphs: list[Paragraph]) -> None:
         first = paragraph.lines[0].text
         if CAPTION.match(first):
             paragraph.kind = "caption"
-        elif marks := MARKED_HEADING.match(first):
+        elif marks := heading_marks(paragraph.lines[0]):
             paragraph.start += marks.end()
         elif bullet := BULLET.match(first):
             paragraph.start, paragraph.kind = paragraph.start + bullet.end(), "item"

@@ -7,7 +7,7 @@ from dataclasses import replace
 from cnatar.lexicons.tables import structure_words
 from cnatar.stages.parse.lines import is_closed, usual_indent
 from cnatar.stages.parse.numbering import DIVISIONS, Number, read_number
-from cnatar.stages.parse.paragraphs import MARKED_HEADING, Paragraph, is_open, is_title_case
+from cnatar.stages.parse.paragraphs import Paragraph, heading_marks, is_open, is_title_case
 
 LONGEST = 200  # Characters.
 LONGEST_WORDS = 12  # Of a heading that nothing marks as one.
@@ -49,7 +49,7 @@ def _read_markup(text: str, paragraph: Paragraph) -> None:
     first = paragraph.lines[0]
     if paragraph.kind not in ("prose", "item") or paragraph.speaker or len(paragraph.lines) > 1:
         return
-    if marks := MARKED_HEADING.match(first.text):
+    if marks := heading_marks(first):
         closing = re.search(r"\s#+$|=+$", first.text[-8:])
         paragraph.end -= len(closing[0]) if closing and (marks["signs"] or "#" in closing[0]) else 0
         paragraph.kind, paragraph.style = "heading", "#" * len(marks[0].strip())
@@ -136,6 +136,7 @@ def _find_numbered(paragraphs: list[Paragraph], words: list[str]) -> None:
                 named = dashed or is_title_case(text) or not (_is_sentence(text) or text.endswith(":"))
             else:
                 named = not is_open(text) and not text.endswith(";") and len(paragraph.lines) <= 2
+                named &= is_title_case(text) or len(text.split()) <= LONGEST_WORDS
             sibling = after.number is not None and after.number.follows(number) and after.kind == "item"
             nested = after.kind == "item" and not after.lines[0].after_blank and not after.number
             tail = before is not None and before.kind == "item" and number.follows(before.number)

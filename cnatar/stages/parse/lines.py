@@ -24,7 +24,7 @@ _TABLE_RULE = re.compile(r"\|? *:?-{3,}:? *\|[-:| ]*")
 _CODE = re.compile(r"[={}|<>\\#]|^\$ |\w_\w|\w\((?!s\))|\w\[\w*\]|\+-|-\+|(?:^| )--?[a-z]|\w {3,}\S+ {3,}\S|\);$")
 _PLAIN_WORD = re.compile(r"[(\"“'‘*]*[^\W_]+(?:[-'’/.][^\W_]+)*[)\"”'’*,.;:!?]*")
 _WORDS = re.compile(r"[a-z] [a-z]")
-BULLET = re.compile(r"[-*+–—]\s+|[•◦▪‣●■·⁃]\s*")
+BULLET = re.compile(r"[-*+–—]\s+|[•◦▪‣●■·⁃]\s*|o\s\s+")
 
 
 @dataclass(slots=True)
@@ -221,9 +221,13 @@ def _mark_code(lines: list[Line]) -> None:
             prose = run[-1]
 
 
+def _opens_as_prose(line: Line) -> bool:
+    return line.text[0].isupper() and _is_prose(line) and all(map(_PLAIN_WORD.fullmatch, line.text.split()[:5]))
+
+
 def _is_code(run: list[Line], inset: bool, introduced: bool) -> bool:
     number = read_number(run[0].text)
-    if BULLET.match(run[0].text) or (number and number.style != "1"):
+    if BULLET.match(run[0].text) or (number and number.style != "1") or _opens_as_prose(run[0]):
         return False
     pieces = [piece for line in run for piece in line.text.split()]
     plain = sum(bool(_PLAIN_WORD.fullmatch(piece)) for piece in pieces) / len(pieces)

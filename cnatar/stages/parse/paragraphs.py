@@ -18,7 +18,7 @@ CAPTION = re.compile(
     r"|(?:Photo|Image|Picture|Caption|Credit|Source|Foto|Bild)(?: credit)?:)\s",
     re.IGNORECASE,
 )
-MARKED_HEADING = re.compile(r"(?P<hashes>#{1,6})\s+|(?P<signs>={2,6})\s*(?=[^=].*(?P=signs)$)")
+_MARKED_HEADING = re.compile(r"(?P<hashes>#{1,6})\s+|(?P<signs>={2,6})\s*(?=[^=].*(?P=signs)$)")
 _LOWER_CASE_WORD = re.compile(r"[(\"“]?([^\W\d_][^\W\d_'’-]*)(?:['’-]\w+)*[,.;:!?)\"”]*(?:\s|$)")
 
 
@@ -53,6 +53,12 @@ def paragraphs_of(lines: list[Line]) -> list[Paragraph]:
             if number := read_number(line.text):
                 numbers[number.style] = number
     return paragraphs
+
+
+def heading_marks(line: Line) -> re.Match[str] | None:
+    """Markdown's or Wikipedia's. An indented "#", or one before a command, is a comment or a prompt."""
+    marks = _MARKED_HEADING.match(line.text) if line.indent < 4 else None
+    return None if marks and marks["hashes"] == "#" and line.start and line.text[marks.end()].islower() else marks
 
 
 def is_open(text: str) -> bool:
@@ -100,7 +106,7 @@ def _continues(group: list[Line], line: Line, width: float | None, numbers: dict
     last = group[-1]
     if last.role or line.role:
         return last.role == line.role == "code"
-    if line.quoted != last.quoted or last.underline or MARKED_HEADING.match(last.text):
+    if line.quoted != last.quoted or last.underline or heading_marks(last):
         return False
     if not any(map(str.isalnum, line.text)):  # Signs have no sentence of their own.
         return True
@@ -109,7 +115,7 @@ def _continues(group: list[Line], line: Line, width: float | None, numbers: dict
     full = width is not None and length + 1 + word >= 0.9 * width and len(last.text) <= 1.4 * width
     if line.after_blank:
         return _continues_after_blank(last, line, full)
-    if MARKED_HEADING.match(line.text) or (line.underline and last.closed):
+    if heading_marks(line) or (line.underline and last.closed):
         return False
     if BULLET.match(line.text) or CAPTION.match(line.text):
         return full and is_open(last.text) and not (BULLET.match(group[0].text) or read_number(group[0].text))
@@ -132,7 +138,8 @@ def _continues_after_blank(last: Line, line: Line, full: bool) -> bool:
     if last.closed:  # Only an abbreviation ends a line inside brackets, before a figure.
         return line.text[0].isdigit() and last.text.rfind("(") > last.text.rfind(")") and not _is_numbered(line)
     if _starts_low(line):
-        return is_open(last.text) or (len(last.text) >= 40 and not _is_title(last))
+        heading = _is_title(last) or (_is_numbered(last) and len(last.text) < 60)
+        return is_open(last.text) or (len(last.text) >= 40 and not heading)
     unmarked = line.after_page and not (_is_numbered(line) or BULLET.match(line.text))
     return unmarked and (is_open(last.text) or (full and line.indent == last.indent and not _is_title(last)))
 

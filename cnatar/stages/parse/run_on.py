@@ -18,7 +18,7 @@ def cut_run_on(
     passage = text[start:end]
     forms = passage.split() if len(passage) > 2 * RUN_ON else []
     # A contract's sentence can run as long without a comma, but it has its capital and its stop.
-    written = passage[:1].isupper() and passage.rstrip("\"”)").endswith((".", ";", ":"))
+    written = passage[:1].isupper() and passage.rstrip('"”)').endswith((".", ";", ":"))
     if len(forms) < RUN_ON * (1 + written) or sum(map(passage.count, _PAUSES)) > len(forms) / RUN_ON:
         yield start, end
         return
