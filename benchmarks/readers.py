@@ -9,6 +9,8 @@ import io
 import json
 import statistics
 import time
+import zipfile
+from email.message import EmailMessage
 from html import escape
 from itertools import cycle
 from pathlib import Path
@@ -17,6 +19,7 @@ from textwrap import wrap
 import click
 import docx
 from fpdf import FPDF
+from timing import table
 
 from cnatar.readers import read_bytes
 
@@ -58,6 +61,58 @@ def as_docx(texts):
     return file.getvalue()
 
 
+def zipped(parts):
+    with zipfile.ZipFile(data := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as file:
+        for path, text in parts.items():
+            file.writestr(path, text)
+    return data.getvalue()
+
+
+def in_groups(texts, size):
+    return dict(enumerate(texts[start : start + size] for start in range(0, len(texts), size)))
+
+
+def as_odt(texts):
+    body = "".join(f"<text:p>{escape(text)}</text:p>" for text in texts)
+    namespaces = " ".join(f'xmlns:{n}="urn:oasis:names:tc:opendocument:xmlns:{n}:1.0"' for n in ("office", "text"))
+    content = f"<office:body><office:text>{body}</office:text></office:body>"
+    return zipped({"content.xml": f"<office:document-content {namespaces}>{content}</office:document-content>"})
+
+
+def as_pptx(texts):
+    """A slide for every two paragraphs, with none of the parts that only draw it."""
+    slides = in_groups(texts, 2)
+    parts = {
+        f"ppt/slides/{n}.xml": f"<sld><sp>{''.join(f'<p><r><t>{escape(text)}</t></r></p>' for text in some)}</sp></sld>"
+        for n, some in slides.items()
+    }
+    order = "".join(f'<sldId r:id="r{n}"/>' for n in slides)
+    links = "".join(f'<Relationship Id="r{n}" Target="slides/{n}.xml"/>' for n in slides)
+    namespace = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+    parts["ppt/presentation.xml"] = f'<presentation xmlns:r="{namespace}"><sldIdLst>{order}</sldIdLst></presentation>'
+    return zipped(parts | {"ppt/_rels/presentation.xml.rels": f"<Relationships>{links}</Relationships>"})
+
+
+def as_epub(texts):
+    parts = {f"{n}.xhtml": as_html(some) for n, some in in_groups(texts, 100).items()}
+    items = "".join(f'<item id="{path}" href="{path}"/>' for path in parts)
+    spine = "".join(f'<itemref idref="{path}"/>' for path in parts)
+    parts["book.opf"] = f"<package><manifest>{items}</manifest><spine>{spine}</spine></package>"
+    return zipped(parts | {"META-INF/container.xml": '<container><rootfile full-path="book.opf"/></container>'})
+
+
+def as_message(text, subtype="plain"):
+    message = EmailMessage()
+    message["Subject"] = "Notes"
+    message.set_content(text, subtype, cte="quoted-printable")
+    return message.as_bytes()
+
+
+def as_mailbox(texts):
+    letters = (as_message("\n\n".join(some)) for some in in_groups(texts, 4).values())
+    return b"".join(b"From a@example.org Mon May  5 10:00:00 2025\n" + letter + b"\n" for letter in letters)
+
+
 def as_cues(texts, mark):
     def clock(second):
         return f"{second // 3600:02}:{second // 60 % 60:02}:{second % 60:02}{mark}000"
@@ -75,9 +130,18 @@ WRITERS = {
     "txt": "\n\n".join,
     "txt.gz": lambda texts: gzip.compress("\n\n".join(texts).encode()),
     "md": "\n\n".join,
+    "mdx": "\n\n".join,
+    "rst": "\n\n".join,
+    "ipynb": lambda texts: json.dumps({"cells": [{"cell_type": "markdown", "source": text} for text in texts]}),
     "html": as_html,
+    "mhtml": lambda texts: as_message(as_html(texts), "html"),
     "pdf": as_pdf,
     "docx": as_docx,
+    "odt": as_odt,
+    "pptx": as_pptx,
+    "epub": as_epub,
+    "eml": lambda texts: as_message("\n\n".join(texts)),
+    "mbox": as_mailbox,
     "srt": lambda texts: as_cues(texts, ","),
     "vtt": lambda texts: "WEBVTT\n\n" + as_cues(texts, "."),
     "csv": lambda texts: as_table(texts, ","),
@@ -97,8 +161,7 @@ def timed(data, name):
 @click.option("--repeats", type=click.IntRange(1), default=3, show_default=True)
 def main(sizes, repeats):
     """The first read includes imports and the reader's process; the others are medians."""
-    click.echo("| Format | First read, ms |" + "".join(f" {size:,} words, ms |" for size in sizes))
-    click.echo("|---|" + "---:|" * (1 + len(sizes)))
+    rows = []
     for suffix, write in WRITERS.items():
         seconds = []
         for size in sizes:
@@ -108,7 +171,8 @@ def main(sizes, repeats):
             if " ".join(document.text for document in documents).split() != " ".join(texts).split():
                 raise click.ClickException(f"{name} of {size:,} words did not give its words back")
             seconds = [*(seconds or [first]), statistics.median(timed(data, name)[0] for _ in range(repeats))]
-        click.echo(f"| {suffix} |" + "".join(f" {1000 * figure:,.1f} |" for figure in seconds))
+        rows.append([suffix, *(1000 * figure for figure in seconds)])
+    table(["Format", "First read, ms", *(f"{size:,} words, ms" for size in sizes)], rows, ",.1f")
 
 
 if __name__ == "__main__":

@@ -22,7 +22,7 @@ from cnatar.types.document import MAX_CHARACTERS, Document
 
 _MAX_NESTING = 200
 _FRONT_MATTER = re.compile(
-    r"\A\s*(---|\+\+\+) *\n(?=(#.*\n|\n)*[\w\"'-][\w\"'. -]{0,40}?(:\s|\s*=))(?s:.*?)\n(\1|\.\.\.) *(\n|\Z)"
+    r"\A\s*(---|\+\+\+) *\n(?=(#.*\n|\n)*[\w\"'.-]+( [\w\"']+)?( ?:\s| *=))(?s:.*?)\n(\1|\.\.\.) *(\n|\Z)"
 )
 _TITLE = re.compile(r"""^title *[:=] *(["']?)(\w.*)\1 *$""", re.MULTILINE | re.IGNORECASE)
 _LEADING_MARKUP = re.compile(r"^\[([ xX]|![A-Za-z]+)\](\s|$)")  # A task's box, or GitHub's [!NOTE].

@@ -108,6 +108,7 @@ class _Walk:
         self.text: list[str] = []
         self.links = self.linked = 0
         self.marker = ""
+        self.raised_from: int | None = None
 
     def run(self) -> list[Passage]:
         above: list[tuple[LexborNode, str]] = []
@@ -138,9 +139,8 @@ class _Walk:
             return None
         elif tag in ("a", "sup", "span") and _is_note_mark(node, tag):
             return None
-        elif tag == "sup" and (text := raised(node.text())) != node.text():
-            self.text.append(text)
-            return None
+        elif tag == "sup":
+            self.raised_from = len(self.text)
         elif tag == "q":
             self.text.append("“")
         elif tag == "a" and "href" in node.attrs:
@@ -193,6 +193,9 @@ class _Walk:
             self.marker *= tag != "li"
         elif tag == "q":
             self.text.append("”")
+        elif tag == "sup" and self.raised_from is not None:
+            self.text[self.raised_from :] = [raised("".join(self.text[self.raised_from :]))]
+            self.raised_from = None
         self.links -= tag == "link"
 
     def flush(self) -> None:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from cnatar import store
 from cnatar.readers import decode
 
 FOLDER = Path(__file__).parents[1] / "cases"
@@ -82,7 +83,8 @@ def test_standard_input_gives_the_same(rank, name):
     assert rank("-", input=(FOLDER / name).read_bytes())[1] == rank(name)[1] | {"id": "-"}
 
 
-def test_chinese_is_refused_by_name(rank):
+def test_chinese_is_refused_by_name(rank, monkeypatch):
+    monkeypatch.setattr(store, "find_pipeline", lambda language: None)
     result, record = rank("chinese.txt")
     assert (result.status, record["code"], result.err.count("\n")) == (1, "unsupported-language", 1)
     assert "Chinese" in result.err

@@ -15,9 +15,7 @@ def test_every_file_has_its_case():
     assert {path.name for path in FOLDER.glob("[!.]*")} == {*EXPECTED, "README.md", "cases.json"}
 
 
-@pytest.mark.parametrize(
-    "name", [name for name, expect in EXPECTED.items() if not {"not_last", "not_in_top_3"} & {*expect}]
-)
+@pytest.mark.parametrize("name", EXPECTED)
 def test_fault(cli, name):
     expect, result = EXPECTED[name], cli("rank", FOLDER / name, "--format", "jsonl")
     records = [json.loads(line) for line in result.out.splitlines()]

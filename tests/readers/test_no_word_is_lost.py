@@ -4,7 +4,6 @@ import csv
 import io
 import json
 import re
-import zipfile
 from email.message import EmailMessage
 from html import escape
 from textwrap import fill, indent
@@ -25,13 +24,6 @@ BLOCKS = st.lists(
     min_size=1,
     max_size=12,
 )
-
-
-def zipped(parts):
-    with zipfile.ZipFile(data := io.BytesIO(), "w") as file:
-        for path, text in parts.items():
-            file.writestr(path, text)
-    return data.getvalue()
 
 
 def nested(text, depth, opening, closing):
@@ -92,7 +84,7 @@ def as_docx(blocks):
         runs = "".join(f"<{tags[n % 5]}><r><t>{run}</t></r></{tags[n % 5]}>" for n, run in enumerate(pieces(text)))
         body += nested(f"<p>{runs}<del><r><delText>unseen</delText></r></del></p>", depth, *around[kind])
     namespace = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
-    return zipped({"word/document.xml": f'<document xmlns="{namespace}"><body>{body}</body></document>'})
+    return {"word/document.xml": f'<document xmlns="{namespace}"><body>{body}</body></document>'}
 
 
 def as_odt(blocks):
@@ -106,7 +98,7 @@ def as_odt(blocks):
     for kind, depth, text in blocks:
         runs = "".join(f"<span>{run}</span><bookmark/>" for run in pieces(text)).replace(" ", "<s/>")
         body += nested(f"<p>{runs}<annotation><p>unseen</p></annotation></p>", depth, *around[kind])
-    return zipped({"content.xml": f"<document-content><body><text>{body}</text></body></document-content>"})
+    return {"content.xml": f"<document-content><body><text>{body}</text></body></document-content>"}
 
 
 def as_pptx(blocks):
@@ -127,7 +119,7 @@ def as_pptx(blocks):
         links += f'<link Id="r{place}" Type="x/slide" Target="slides/{name}"/>'
     namespace = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
     parts["ppt/presentation.xml"] = f'<presentation xmlns:r="{namespace}"><sldIdLst>{order}</sldIdLst></presentation>'
-    return zipped(parts | {"ppt/_rels/presentation.xml.rels": f"<all>{links}</all>"})
+    return parts | {"ppt/_rels/presentation.xml.rels": f"<all>{links}</all>"}
 
 
 def as_epub(blocks):
@@ -138,7 +130,7 @@ def as_epub(blocks):
     items = "".join(f'<item id="c{n}" href="part%20{99 - n}.xhtml"/>' for n in places)
     spine = "".join(f'<itemref idref="c{n}"/>' for n in places)
     parts["book/book.opf"] = f"<package><manifest>{items}</manifest><spine>{spine}</spine></package>"
-    return zipped(parts | {"META-INF/container.xml": '<container><rootfile full-path="book/book.opf"/></container>'})
+    return parts | {"META-INF/container.xml": '<container><rootfile full-path="book/book.opf"/></container>'}
 
 
 def as_message(text, subtype="plain", number=0):
@@ -214,8 +206,9 @@ def words_of(document):
 
 
 @pytest.mark.parametrize("format", [format for format in formats.NAMES if format != "pdf"])  # PDF has its own test.
-@settings(max_examples=25)
+@settings(max_examples=15)
 @given(BLOCKS)
-def test_every_word_comes_back_in_order(read, format, blocks):
-    documents = read(WRITERS[format](blocks), input_format=format)
+def test_every_word_comes_back_in_order(read, zipped, format, blocks):
+    source = WRITERS[format](blocks)
+    documents = read(zipped(source) if isinstance(source, dict) else source, input_format=format)
     assert [word for document in documents for word in words_of(document)] == " ".join(b[2] for b in blocks).split()

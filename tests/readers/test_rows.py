@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cnatar import Document
+from cnatar.readers import columns
 
 ROWS = [("a", 'The café said "no", twice; then left.\nA second line.'), ("b", "Plain – but dear at €4.")]
 
@@ -94,3 +95,39 @@ def test_unquoted_cells_are_taken_as_they_are(read):
 def test_sentences_win_over_text(read):
     (document,) = read('{"text": "Ignored.", "sentences": ["A. B.", "C"], "year": 1}')
     assert (document.text, document.sentences, document.meta) == ("A. B.\nC", ((0, 5), (6, 7)), {"year": 1})
+
+
+@pytest.mark.parametrize("rows", ["1,email,Late.\n2,text,Shut.\n", "a,email,late\nb,text,shut\n", "a,text,shut\n"])
+def test_a_cell_that_spells_the_columns_name_is_no_header(read, rows):
+    (failure,) = read("id,channel,message\n" + rows, "r.csv")
+    assert "no column 'text' among 'id', 'channel', 'message'" in failure.error
+
+
+def test_numbers_that_json_cannot_write_become_null(read):
+    (document,) = read('{"text": "A.", "x": [NaN, -Infinity, 1e999, 1.5]}')
+    assert document.meta == {"x": [None, None, None, 1.5]}
+
+
+def test_many_stray_quotation_marks_cost_their_own_rows(read):
+    results = read("id,text\n" + '1,a 5","x\n' * 300 + "2,Fine.\n", "r.csv")
+    assert [text for _, text in found(results)] == ["unreadable"] * 300 + ["Fine."]
+
+
+def test_a_short_row_takes_its_encoding_from_the_others(read):
+    rows = [("1", "Да"), ("2", "Библиотека закрывается на ремонт со следующей недели.")]
+    assert found(read(table(rows).encode("cp1251"), "r.csv")) == rows
+
+
+def test_a_row_with_a_stray_byte_fails_alone(read):
+    results = read("id,text\n1,It’s “dear” at ".encode() + b"\xa35.\n" + "2,Café.\n".encode(), "r.csv")
+    assert found(results) == [("r.csv:1", "unreadable"), ("2", "Café.")]
+    assert "line 2" in results[0].error
+
+
+def test_columns_are_listed_whether_or_not_the_text_is_among_them():
+    assert (
+        columns(b"Export\nkey;body\n1;Hello.\n", "r.csv")
+        == columns(b'{"key": 1, "body": ""}\n{"k', "-")
+        == ["key", "body"]
+    )
+    assert columns(b"key, body and soul", "a.txt") == []

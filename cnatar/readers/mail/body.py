@@ -9,9 +9,14 @@ from cnatar.readers import markup
 from cnatar.readers.blocks import Part, ends_sentence, is_prose
 from cnatar.readers.markup import Passage
 
-_QUOTE = re.compile(r"(?:\|(?: |$)(?!.*\|\s*$)| {0,8}>(?!=|\d+%))* ?")
+_QUOTE = re.compile(r"(?:(?: ?\|(?= |$)(?!.{1,500}\w *\|\s*$)| {0,8}>(?!=|\d+%))+ ?)?")
 _BULLET = re.compile(r"\s*(?:[-*•]|(\(?\d{1,2}[.)]|\(?[a-z]\)))\s+(?=\S)")
 _CODE = re.compile(r"[{};]\s*$|^\s*(?:\$ |#|@@ |diff -|\+\+\+ |--- a/)|\w\(.*\)\s*$| <- | [:+]?= |\S {3,}\S")
+# A step and its result, a place in a file, a time stamp, a level, a command's options.
+_LOG = re.compile(
+    r"\.\.\. ?(\[.*\] )?([A-Z]{2,}|ok|yes|no|done)\b|\.\w+:\d+|^\W*[\d/-]*[ T]?\d\d:\d\d:\d\d|^\W*[A-Z]{4,7}[]:]"
+    r"| -\w\S* -\w"
+)
 _WROTE = re.compile(
     r"(?i)\b(wrote|writes|schrieb|a écrit|escribió|ha scritto|schreef|skrev|пишет|写道)\b([^:]{0,99})[:：]\s*$"
 )
@@ -71,7 +76,8 @@ def _is_code(lines: list[str]) -> bool:
     words = " ".join(lines).split()
     is_wordy = len(words) >= 6 and sum(word.strip(",.;:()").isalpha() for word in words) > 0.75 * len(words)
     coded = sum(bool(_CODE.search(line[:200])) and not ends_sentence(line) for line in lines)
-    return coded > 0.6 * len(lines) and not is_wordy and not any(map(_stands_alone, lines))
+    is_log = len(lines) > 2 and sum(bool(_LOG.search(line[:200])) for line in lines) > 0.4 * len(lines)
+    return (is_log or (coded > 0.6 * len(lines) and not is_wordy)) and not any(map(_stands_alone, lines))
 
 
 def _stands_alone(line: str) -> bool:
@@ -138,7 +144,7 @@ def _writer(line: str) -> str | None:
         return None
     who = wrote[2] if wrote[1].lower() in ("schrieb", "schreef", "skrev") else ""
     who = " ".join((who if re.match(r" (?!am |op )\w", who) else line[: wrote.start()]).split())
-    named = re.sub(r"<.*|\(\S*@.*|, \S+@\S+| via .*| on \w+,? \d.*", "", who)
+    named = re.sub(r"<.*| '.*|\(\S*@.*|, \S+@\S+| via .*| on \w+,? \d.*", "", who)
     named = re.split(
         r"\b\d[\d:./-]*(?i:\W?[ap]\.?m\b\.?)?(?: [+-]\d+| [A-Z]{3,4}\b)?,? |^On \w+,|(?<=[a-z]{3})[.?!] ", named
     )[-1]
@@ -147,11 +153,11 @@ def _writer(line: str) -> str | None:
 
 def _mark_courtesies(parts: list[Passage]) -> None:
     """A greeting that opens a turn, and a farewell or the sender's name with what follows it."""
-    if len(parts) < 2:
+    if not parts:
         return
     words = [re.findall(r"\w+", part.text.lower()) for part in parts]
     greets = not structure_words("greetings").isdisjoint(words[0][:1])
-    parts[0].furniture = len(words[0]) <= (4 if greets else parts[0].text.rstrip().endswith(","))
+    parts[0].furniture = 0 < len(words[0]) <= (4 if greets else parts[0].text.rstrip().endswith(","))
     names = set(re.findall(r"\w+", (parts[0].speaker or "").lower()))
     is_name = [0 < len(some) <= 4 and names.issuperset(some) for some in words] + [False]
     last_prose = max((p for p, part in enumerate(parts) if is_prose(part.text) and ends_sentence(part.text)), default=0)

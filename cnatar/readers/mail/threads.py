@@ -99,7 +99,8 @@ def _threads(letters: list[_Letter]) -> Iterator[list[_Letter]]:
     by_subject: dict[str, str] = {}
     for letter in letters:
         topic = re.sub(r"^\[[^\]]*\]\s*", "", _topic(letter.subject)).lower()
-        is_reply = letter.replies_to or _topic(letter.subject) != letter.subject
+        quotes = any(part.kind == "quote" for part in letter.parts)  # Archives take the "Re:" off.
+        is_reply = letter.replies_to or quotes or _topic(letter.subject) != letter.subject
         is_orphan = is_reply and topic in by_subject and not any(id in parents for id in letter.replies_to)
         for other in letter.replies_to + ([by_subject[topic]] if is_orphan else []):
             parents[root(letter.id)] = root(other)
