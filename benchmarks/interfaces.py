@@ -14,7 +14,7 @@ nlp = spacy.load(store.spacy_pipeline(languages.row('en'))); nlp.add_pipe('cnata
 list(nlp.pipe(path.read_text() for path in pathlib.Path('in').iterdir()))"""
 
 
-def main(data, preset="fast"):
+def main(data, preset="standard"):
     cnatar, python = shlex.join(CNATAR), shlex.quote(sys.executable)
     rank = f"{cnatar} rank --preset {preset}"
     ways = {

@@ -1,12 +1,12 @@
-"""Cost against length, and bounded against exact rankings: `python benchmarks/lengths.py DATA [PRESET]...`."""
+"""Cost against length, and bounded against exact rankings. `DATA` is the folder of the ranking sets."""
 
-import resource
 import sys
 from pathlib import Path
 
+import click
 import numpy as np
 from scipy.stats import spearmanr
-from timing import seconds, table, texts
+from timing import command, processor, seconds, table, texts
 
 import cnatar
 from cnatar.evaluation.cache import Cache
@@ -14,7 +14,11 @@ from cnatar.stages import cluster
 from cnatar.stages.network import edges, neighbours
 from cnatar.types.analysis import merge
 
-LENGTHS = (500, 5_000, 50_000, 200_000)
+PRESETS = ("standard", "large", "published", "fast")
+CHARACTERS = 200_000
+preset_option = click.option("--preset", "presets", multiple=True, default=PRESETS)
+data_argument = click.argument("data", type=click.Path(exists=True, path_type=Path))
+main = click.Group(help=__doc__)
 
 
 def book(data, words):
@@ -26,37 +30,54 @@ def book(data, words):
             return "\n\n".join(paragraphs)
 
 
-def growth(data, rankers):
-    """Presets on the same models share one parse and embedding, whose time counts for each."""
-    yield "Words", "Preset", "Seconds", "With `--words` at a quarter", "Peak GB so far"
-    rankers[0].rank(texts(data / "news-cnn.jsonl", 1)[0])
-    for words in LENGTHS:
-        document, embedded = cnatar.Document("", book(data, words)), {}
-        for ranker in rankers:
-            if (key := ranker.fingerprint("embed")) not in embedded:
-                embedded[key] = seconds(lambda r=ranker, d=document: r.embed(r.parse(d)))
-            reading, analysis = embedded[key]
-            ranking_time, ranking = seconds(ranker.finish, analysis)
-            cutting, _ = seconds(ranking.within, words // 4)
-            peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9
-            yield (
-                f"{words:,}",
-                f"`{ranker.settings.preset}`",
-                reading + ranking_time,
-                reading + ranking_time + cutting,
-                peak,
-            )
+def cost(data, preset, what):
+    """Warm seconds, and the peak of a process of its own."""
+    _, memory, output = command([sys.executable, __file__, "one", data, preset, what])
+    return f"{float(output):.3g} s, {memory:.2f} GB"
 
 
-def agreement(data, rankers):
-    yield "Bounded against exact", "Nodes", "Spearman of scores", "Top tenth the same"
-    for ranker in rankers:
-        # The bounds hardly bind on one story, so three are joined.
-        parts = [Cache().embedded(ranker, cnatar.Document("", text)) for text in texts(data / "stories.jsonl", 3)]
-        analysis = merge(parts)
+@main.command(hidden=True)
+@data_argument
+@click.argument("preset")
+@click.argument("what")
+def one(data, preset, what):
+    text = book(data, int(what)) if what.isdecimal() else book(data, CHARACTERS // 4) if what == "prose" else what
+    text = text if what.isdecimal() else (text * -(-CHARACTERS // len(text)))[:CHARACTERS]
+    ranker = cnatar.Ranker.load(preset)
+    ranker.rank(texts(data / "news-cnn.jsonl", 1)[0])
+    print(seconds(lambda: ranker.rank(text).within(len(text.split()) // 4))[0])
+
+
+@main.command()
+@data_argument
+@preset_option
+@click.option("--words", multiple=True, default=(2_000, 20_000, 200_000))
+def growth(data, presets, words):
+    """Ranking, and cutting to a quarter of the words."""
+    rows = [[f"`{preset}`", *(cost(data, preset, count) for count in words)] for preset in presets]
+    table([processor(), *(f"{count:,} words" for count in words)], rows)
+
+
+@main.command()
+@data_argument
+@preset_option
+def repeats(data, presets):
+    """Prose beside one word over and over."""
+    rows = [[f"`{preset}`", *(cost(data, preset, what) for what in ("prose", "word "))] for preset in presets]
+    table([f"{CHARACTERS:,} characters", "Prose", "One word"], rows)
+
+
+@main.command()
+@data_argument
+@preset_option
+def agreement(data, presets):
+    """The bounds hardly bind on one story, so three are joined."""
+    rows = []
+    for ranker in map(cnatar.Ranker.load, presets):
+        analysis = merge([Cache().embedded(ranker, cnatar.Document("", t)) for t in texts(data / "stories.jsonl", 3)])
         bounded = ranker.finish(analysis)
         limits = [(neighbours, "_BLOCK"), (neighbours, "EXACT_NODES"), (neighbours, "EDGE_BUDGET")]
-        limits += [(edges, "EXACT_NODES"), (cluster, "MOST_CLUSTERED")]
+        limits += [(edges, "EXACT_NODES"), (edges, "MOST_LOANS"), (cluster, "MOST_CLUSTERED")]
         saved = [getattr(*limit) for limit in limits]
         for limit in limits:
             setattr(*limit, 10**9)
@@ -65,15 +86,11 @@ def agreement(data, rankers):
             setattr(*limit, value)
         scores = [[s.score for s in ranking.percent(100, order="document")] for ranking in (bounded, exact)]
         same = np.isin(*([s.index for s in ranking.percent(10)] for ranking in (bounded, exact))).mean()
-        yield (
-            f"`{ranker.settings.preset}`",
-            len(analysis.nodes.token),
-            float(spearmanr(*scores).statistic),
-            f"{same:.0%}",
+        rows.append(
+            [f"`{ranker.settings.preset}`", len(analysis.nodes.token), spearmanr(*scores).statistic, f"{same:.0%}"]
         )
+    table(["Bounded against exact", "Nodes", "Spearman of scores", "Top tenth the same"], rows)
 
 
 if __name__ == "__main__":
-    for measure in (growth, agreement):
-        header, *rows = measure(Path(sys.argv[1]), [*map(cnatar.Ranker.load, sys.argv[2:] or ["standard", "large"])])
-        table(header, rows)
+    main()

@@ -2,12 +2,22 @@
 
 import json
 import os
+import platform
+import re
 import subprocess
 import sys
 import time
 from pathlib import Path
 
 CNATAR = [sys.executable, "-m", "cnatar"]
+
+
+def processor():
+    listed = Path("/proc/cpuinfo").read_text() if Path("/proc/cpuinfo").exists() else ""
+    found = dict(re.findall(r"^(model name|cpu family|model|flags)\s*: (.*)", listed, re.MULTILINE))
+    family = f", family {found['cpu family']} model {found['model']}" if "cpu family" in found else ""
+    vnni = ", with VNNI" * ("vnni" in found.get("flags", ""))
+    return f"{os.cpu_count()} cores of {found.get('model name', platform.processor())}{family}{vnni}"
 
 
 def texts(path, limit=None):

@@ -119,6 +119,16 @@ def test_other_families_match_transformers(family, tmp_path):
     )
 
 
+def test_a_relative_bias_is_laid_out_for_fused_attention(tmp_path):
+    config = transformers.MPNetConfig(hidden_size=24, num_hidden_layers=1, num_attention_heads=12, intermediate_size=8)
+    transformers.AutoModel.from_config(config).save_pretrained(tmp_path)
+    transformers.AutoTokenizer.from_pretrained(store.hub_folder(SMALL)).save_pretrained(tmp_path)
+    encoder, strides = in_torch(tmp_path), []
+    encoder.backend.encoder.layers[0].register_forward_pre_hook(lambda _, inputs: strides.append(inputs[1].stride()))
+    encoder.sentences(TEXTS)
+    assert strides and all(stride[-1] == 1 and stride[-2] % 16 == 0 for stride in strides)
+
+
 def test_a_sentence_over_the_models_length_is_read_in_windows():
     half = " ".join(["red crates and blue barrels"] * 60)
     encoder = encoders.load(SMALL, Runtime(device="cpu", precision="float32"))
