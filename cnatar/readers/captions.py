@@ -184,3 +184,7 @@ def _find_speakers(lines: list[_Line]) -> None:
     for line in lines:
         if turn := turns.get(line.offset):
             line.text, line.speaker = line.text[turn.start :].rjust(len(line.text)), turn.speaker
+    # Where every cue is labelled, one without a name is someone unknown, and not the last speaker going on.
+    if sum(line.speaker is not None for line in firsts) >= 0.9 * len(firsts):
+        for line in firsts:
+            line.opens_turn |= line.speaker is None

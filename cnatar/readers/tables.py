@@ -33,6 +33,8 @@ def parse(lines: Iterator[str], format: str, columns: Collection[str]) -> Iterat
         if any(cell.strip() for cell in cells[len(header) :]):
             problem = f"line {number} has {len(cells)} cells and the header {len(header)}"
             yield DocumentError("unreadable", f"{problem}; put quotation marks around a cell that holds {delimiter!r}")
+        elif cells == ["```"]:  # The end of a table that was copied from Markdown.
+            continue
         elif any(cell.strip() for cell in cells) and [cell.strip() for cell in cells] != header:
             yield {name: cell for name, cell in zip(header, chain(cells, [""] * len(header)), strict=False) if name}
 

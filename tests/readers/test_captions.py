@@ -18,6 +18,7 @@ def vtt(*cues):
             ["ann | Ops: We need\ntwo", "pk9: yes", "ann | Ops: good"],
             ["prose ann | Ops| We need two", "prose pk9| yes", "prose ann | Ops| good"],
         ),
+        (["Ann: a"] * 9 + ["who"], ["prose Ann| a a a a a a a a a", "prose| who"]),
         (["ANN: Stop", "- Why"], ["prose ANN| Stop", "prose| Why"]),
         (["Note: it is late.", "Step 1: run."], ["prose| Note: it is late. Step 1: run."]),
         (["No.", "No.", "1984", "(I never said that.)"], ["prose| No. No. 1984 (I never said that.)"]),

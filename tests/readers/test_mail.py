@@ -63,6 +63,11 @@ def test_who_wrote_what(outline, body, expected):
     assert outline(f"{ANN}\n{body}", "a.eml") == outline(f"{ANN}\n{body}".replace("\n", "\r\n"), "-") == expected
 
 
+def test_a_broken_line_is_joined_though_a_space_ends_it(outline):
+    source = f"{ANN}Content-Transfer-Encoding: quoted-printable\n\nWe m= \nove."
+    assert outline(source, "a.eml") == ["prose Ann Lee| We move."]
+
+
 def test_a_pasted_log_is_code(outline):
     log = "* checking the first file ... OK\n* checking the next file ... OK\n* checking the last file ... FAILED"
     assert outline(f"{ANN}\nIt says:\n\n{log}", "a.eml") == ["prose Ann Lee| It says:", f"code Ann Lee| {log}"]

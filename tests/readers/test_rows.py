@@ -32,6 +32,7 @@ SAVED = {
     "letter case": table(header=("ID", " Text ")),
     "title": "Survey, 2024\n\n" + table(),
     "title called text": "Text\n" + table(),
+    "copied from Markdown": f"```csv\n{table()}```\n",
     "sep line": "sep=;\n" + table(delimiter=";"),
     "empty rows": "\n,\n" + table([("", ""), ROWS[0], (), ROWS[1], ("", " ")]),
     "empty columns": table([("", *row, "") for row in ROWS], ("", "id", "text", "")),
