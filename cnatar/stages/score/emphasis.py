@@ -10,8 +10,8 @@ from cnatar.types.arrays import Floats, group_z_scores, places_in_runs
 
 SHORT = 8  # Words.
 
-SUMMING_UP, ECHOED, INSIDE = 1.6, 0.45, -0.2
-FINDING, OBLIGATION, CONCLUSION = 2, 1, 1
+SUMMING_UP, ECHOED, INSIDE, APPENDIX = 1.6, 0.45, -0.2, -1
+FINDING, OBLIGATION, CONCLUSION = 1.3, 0.7, 1
 DEFINITION, SIGNPOST, FORMULA, CITATION, QUESTION, SCRAP = -2, -2, -2, -1, -1, -1
 
 
@@ -19,7 +19,7 @@ def structure_points(analysis: Analysis, sections: Sections, kinds: SentenceKind
     sources, own, statement = analysis.sources, sections.own, kinds.statement
     # The first section that sums up says what is at issue, and the last what came of it. Those between say parts again.
     before, after = places_in_runs(sources, (sections.summing_up > 0) & (np.diff(own, prepend=-1) > 0))
-    points = SUMMING_UP * sections.summing_up * ((before <= 1) | (after == 0))
+    points = SUMMING_UP * sections.summing_up * ((before <= 1) | (after == 0)) + APPENDIX * sections.appendix
     if sections.divided.any():
         echoes = group_z_scores(
             sentence_echoes(analysis, lambda word, echo: own[word] != own[echo]), sources, statement
@@ -32,7 +32,7 @@ def structure_points(analysis: Analysis, sections: Sections, kinds: SentenceKind
 def cue_points(analysis: Analysis, sections: Sections, kinds: SentenceKinds, trust: Floats) -> Floats:
     """Findings and obligations earn points, and definitions, formulas and signposts lose them."""
     cues = kinds.cues
-    aside = DEFINITION * (cues["definition"] | sections.defining) + SIGNPOST * cues["signpost"]
+    aside = DEFINITION * cues["definition"] + DEFINITION / 2 * sections.defining + SIGNPOST * cues["signpost"]
     aside += FORMULA * kinds.formula + CITATION * kinds.citing
     # "We find" and "must" mean less in a story than in a report.
     stated = FINDING * cues["finding"] + OBLIGATION * cues["obligation"] + CONCLUSION * cues["concluding"]

@@ -17,7 +17,8 @@ from cnatar.types.analysis import Analysis, Priors
 from cnatar.types.arrays import Bools, Floats, Ints, places_in_runs, z_scores
 
 OPENING, OPENING_FITNESS = 3, 1.4
-BROKEN = 2  # A sentence that is not whole counts as leaning this many times over.
+RAISED, LOWERED = 1 / 3, 1 / 2  # The power of its points in a sentence's own fitness, beside their part in its votes.
+BROKEN = 3  # A sentence that is not whole counts as leaning this many times over.
 QUERY_RESTART, QUERY_TOPIC, QUERY_FITNESS = 0.25, 1.25, 0.1  # The powers of relevance in each.
 
 
@@ -47,7 +48,7 @@ def priors_of(analysis: Analysis) -> Priors:
     vote_weight = body_weight * settings.minor ** (roles.outside_noun_phrase * (1 + talk[sentence]) + roles.attribution)
 
     dependent = dependent_items(lead_in, kinds)
-    fitness = np.where(kinds.statement, 1.0, settings.furniture) * emphasis**settings.contrast
+    fitness = np.where(kinds.statement, 1.0, settings.furniture) * emphasis ** np.where(emphasis > 1, RAISED, LOWERED)
     fitness *= settings.leaning ** (trust * (kinds.leaning | kinds.personal) + BROKEN * (kinds.unfinished | dependent))
     # A long document's first statements say what it is, though their words may not recur.
     fitness *= np.where(

@@ -31,6 +31,7 @@ class Sections:
     apparatus: Bools
     """It is in a list of references, the acknowledgements, a standard notice or the like."""
     defining: Bools
+    appendix: Bools
     divided: Bools
     """Its document has enough sections for them to say something."""
 
@@ -40,7 +41,7 @@ def sections_of(analysis: Analysis) -> Sections:
     sources, lists = analysis.sources, phrases(analysis.language, "headings")
     sizes = np.bincount(sources)[sources]
     place = (np.arange(len(paths)) - np.searchsorted(sources, sources)) / sizes
-    named = {heading: lists.found(_NUMBER.sub("", heading)) for path in set(paths) for heading in map(str, path[1:])}
+    named = {h: lists.found(h) | lists.found(_NUMBER.sub("", h)) for path in set(paths) for h in map(str, path[1:])}
 
     def under(name: str, *, innermost: int = 0) -> Bools:
         marked = {path: any(name in named[str(heading)] for heading in path[1:][-innermost:]) for path in set(paths)}
@@ -59,4 +60,12 @@ def sections_of(analysis: Analysis) -> Sections:
         begins = place[np.searchsorted(own, own)]
         outside = ((begins < FRONT) & (words < BRIEF)) | (begins > BACK)
         apparatus &= outside | (np.bincount(own, dated) > 0.25 * np.bincount(own))[own]
-    return Sections(own, main, summing_up * BRIEF / np.maximum(words, BRIEF), apparatus, under("definition"), divided)
+    return Sections(
+        own,
+        main,
+        summing_up * BRIEF / np.maximum(words, BRIEF),
+        apparatus,
+        under("definition"),
+        under("appendix"),
+        divided,
+    )

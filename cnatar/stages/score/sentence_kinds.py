@@ -10,8 +10,9 @@ import numpy as np
 from cnatar.lexicons import phrases
 from cnatar.stages.score.sections import Sections
 from cnatar.types.analysis import Analysis
-from cnatar.types.arrays import Bools, among
+from cnatar.types.arrays import Bools, among, runs
 
+FIGURES = 0.3  # The share of numbers that makes a sentence a table in disguise.
 GREETING = 7  # Words. A longer sentence that opens with a greeting goes on to say something.
 
 _SUBJECTS = ("nsubj", "nsubjpass", "nsubj:pass", "csubj", "expl", "sb", "ep")
@@ -59,6 +60,7 @@ class SentenceKinds:
     command: Bools
     """Its main verb has no subject."""
     formula: Bools
+    """It is largely symbols or figures."""
     citing: Bools
     """It tells of other people's work."""
     cues: Mapping[str, Bools]
@@ -78,6 +80,10 @@ def kinds_of(analysis: Analysis, sections: Sections) -> SentenceKinds:
     def where(found: object) -> Bools:
         return np.fromiter(map(bool, found), bool, len(sentences))  # type: ignore[call-overload]
 
+    def unusual(marked: Bools) -> Bools:
+        """Some texts have no capitals or no stops at all."""
+        return marked & (marked[~furniture & ~label].sum() < 0.5 * (~furniture & ~label).sum())
+
     kind = np.array([sentence.kind for sentence in sentences], object)
     closed = where(map(_CLOSED.search, ends))
     verb, pronoun = among(pos, "VERB", "AUX"), among(pos, "PRON", "DET")
@@ -93,6 +99,7 @@ def kinds_of(analysis: Analysis, sections: Sections) -> SentenceKinds:
         (kind == "quote") | where(sentence.furniture for sentence in sentences) | sections.apparatus | analysis.repeats
     )
     furniture |= where(map(_FURNITURE_START.match, texts)) | where(map(_FURNITURE_END.search, ends)) | cues["notice"]
+    furniture |= _imprint(analysis, sections, cues["notice"] | where("©" in text for text in texts))
     furniture |= where(not shut and _ADDRESS.search(text) for text, shut in zip(texts, closed, strict=True))
     furniture |= (cues["small_talk"] & (lengths <= GREETING)) | (~clause & ~label)
 
@@ -104,6 +111,7 @@ def kinds_of(analysis: Analysis, sections: Sections) -> SentenceKinds:
     we = having(pronoun & inflected("Person=1"))
     quoting = where(has and _QUOTATION.search(text) for text, has in zip(texts, we, strict=True))
     lower = where(text[:1].islower() and text.split(maxsplit=1)[0].islower() for text in texts)
+    figures = np.bincount(tokens.sentence, among(pos, "NUM"), len(sentences)) > FIGURES * (lengths + 5)
     cues["definition"] |= where(map(_DEFINED_TERM.match, texts))
     return SentenceKinds(
         furniture=furniture,
@@ -111,11 +119,11 @@ def kinds_of(analysis: Analysis, sections: Sections) -> SentenceKinds:
         leaning=having(anaphor | connective)
         | (cues["continuing"] & ~cues["standalone"])
         | _part_of_quotation(analysis),
-        unfinished=where(_UNFINISHED.search(end[-6:]) for end in ends) | (lower & (lower.mean() < 0.5)),
+        unfinished=where(_UNFINISHED.search(end[-6:]) for end in ends) | unusual(lower) | unusual(~closed),
         question=where(_QUESTION.search(end[-6:]) for end in ends),
         personal=having(speaker) | quoting,
         command=~having(among(dep, *_SUBJECTS) & among(dep, "ROOT")[tokens.head]) & any(dep),
-        formula=where(_SYMBOL.search(text) and _SYMBOL.search(_BRACKETS.sub("", text)) for text in texts),
+        formula=where(_SYMBOL.search(text) and _SYMBOL.search(_BRACKETS.sub("", text)) for text in texts) | figures,
         citing=where(map(_CITATION.search, texts)),
         cues=cues,
     )
@@ -128,6 +136,14 @@ def _cues(analysis: Analysis) -> dict[str, Bools]:
         for name in lists.found(sentence.text):
             cues[name][place] = True
     return cues
+
+
+def _imprint(analysis: Analysis, sections: Sections, notice: Bools) -> Bools:
+    """The paragraph of a notice that stands before the first heading, and the one after it: the terms of copying."""
+    front = sections.divided & np.array([not sentence.section for sentence in analysis.sentences], bool)
+    paragraph = runs([(sentence.document, sentence.paragraph) for sentence in analysis.sentences])
+    marked = paragraph[front & notice]
+    return front & (np.isin(paragraph, marked) | np.isin(paragraph - 1, marked)) if len(marked) else front & notice
 
 
 def _part_of_quotation(analysis: Analysis) -> Bools:

@@ -11,7 +11,7 @@ SOON = 25  # Sentences within which another speaker takes a point up.
 THOUGHT = (16, 30)  # Words. A shorter sentence of talk is a scrap of a thought, and a longer one rambles.
 
 DECISION, COMMITMENT, AGREED, ANSWER, TAKEN_UP, SUBSTANCE = 2, 1, 1, 0.5, 0.3, 0.5
-CHAIRING, QUESTION, HESITATION, SCRAP, RAMBLE = -2, -1, -0.5, -1.5, -1
+CHAIRING, FORMULA, QUESTION, HESITATION, SCRAP, RAMBLE = -2, -2, -1, -0.5, -1.5, -1
 
 
 def in_talk(analysis: Analysis) -> Bools:
@@ -43,6 +43,7 @@ def talk_points(analysis: Analysis, kinds: SentenceKinds) -> Floats:
         + TAKEN_UP * group_z_scores(sentence_echoes(analysis, takes_up), sources, statement)
         + SUBSTANCE * group_z_scores(substance, sources, statement)
         + CHAIRING * (cues["chairing"] | cues["small_talk"])
+        + FORMULA * kinds.formula
         + QUESTION * kinds.question
         + HESITATION * (_stumbles(analysis) + cues["hedge"] + cues["filler"])
         + SCRAP * np.log(THOUGHT[0] / lengths.clip(4, THOUGHT[0]))

@@ -76,17 +76,20 @@ def cover(analysis: Analysis, priors: Priors) -> Coverage:
     appeal = np.where(analysis.repeats, 0, priors.fitness * np.sqrt(counts.merit) / cost)
     appeal[~priors.statement] *= settings.furniture**2  # Below even a statement that has little left to add.
     padding, waiting, wanted = ~priors.statement, _main_sections(analysis, priors), count - analysis.repeats.sum()
-    listed, leading = priors.lead_in.tolist(), set(priors.lead_in.tolist())
+    halves = priors.dependent | np.isin(np.arange(count), priors.lead_in)
     ranked: list[int] = []
     worth: list[float] = []
     while len(ranked) < wanted:
         values = np.maximum(gains.values, SPENT) * appeal
-        best = int(values.argmax())
+        # A short summary may end at any rank, and so has no room for what takes two sentences to say.
+        best = int(
+            (values * np.where(halves, settings.furniture, 1) if len(ranked) < SHORT_SUMMARY else values).argmax()
+        )
         most = values[best]
         # Past a short summary, every other choice goes to a main section that has had none.
         if len(ranked) >= SHORT_SUMMARY and len(ranked) % 2 and waiting.any():
             best = int(np.where(waiting, values, 0).argmax())
-        for place in _with_list(best, values, priors) if listed[best] >= 0 or best in leading else [best]:
+        for place in _with_list(best, values, priors) if halves[best] else [best]:
             ranked.append(place)
             worth.append(most)
             appeal[place] = 0
