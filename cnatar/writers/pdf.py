@@ -58,8 +58,7 @@ def _highlighted(data: bytes, text: str, spans: Sequence[tuple[int, int]]) -> by
             for sentence in sentences:
                 _annotate(page, sentence)
             page.close()
-        # A signature covers the file's bytes, which must then stay, with the highlights added after them.
-        file.save(copy := io.BytesIO(), flags=raw.FPDF_INCREMENTAL if raw.FPDF_GetSignatureCount(file) > 0 else 0)
+        file.save(copy := io.BytesIO())  # Whole: PDFium's incremental save spoils files with compressed tables.
     return copy.getvalue()
 
 

@@ -171,4 +171,4 @@ def test_a_glyph_without_a_character_is_noted(read):
 
 def test_a_page_of_glyphs_without_characters_is_not_ranked(read):
     (failure,) = read(drawn("(abc cab bac) Tj", differences="97 /uniE001 /uniE002 /uniE003"))
-    assert failure.code == "no-text-layer"
+    assert (failure.code, "fonts name no characters" in failure.error) == ("no-text-layer", True)

@@ -30,8 +30,6 @@ def read_placed(data: bytes, name: str) -> Placed:
         if error.err_code in (pdfium.raw.FPDF_ERR_PASSWORD, pdfium.raw.FPDF_ERR_SECURITY):
             raise DocumentError("unreadable", "the PDF is encrypted; save a copy without the password") from error
         raise DocumentError("unreadable", "the PDF is damaged or cut short; save or fetch it again") from error
-    if not pages.lines:
-        raise DocumentError("no-text-layer", "the PDF has no text that can be read; run OCR first")
     return structured(name, pages, bookmarks, declared)
 
 

@@ -47,6 +47,9 @@ def read_pages(file: pdfium.PdfDocument) -> Pages:
                 lines += reading_order(kept, size, turn * SIDEWAYS)
             elif any(is_wordy(line.text, 4) for line in other):
                 stamped.append(number)
+    if not lines:
+        problem = "the PDF's fonts name no characters" if garbled else "the PDF has no text"
+        raise DocumentError("no-text-layer", f"{problem}; run OCR first")
     blank = [number for number, page in enumerate(pages, 1) if not page.words and number not in garbled]
     notes = {
         f"no text on {{}} of {len(pages)}; run OCR if that is a scan": blank,

@@ -49,6 +49,7 @@ def mark_front(passages: list[Passage], title: Passage) -> None:
     end = next((place for place in range(start + 1, len(page)) if is_prose(page[place])), len(page))
     abstract = next((place for place in range(start + 1, len(page)) if _ABSTRACT.match(page[place].text)), 0)
     end = abstract or end
+    small = 0.9 * page[min(abstract + 1, len(page) - 1)].lines[0].size if abstract else 0
     later = [passage for passage in passages[end:] if passage.kind == "heading"]
     styles, places = set(map(style_of, later)), {(style_of(p), round(p.lines[0].left)) for p in later}
     for place, passage in enumerate(page[:end]):
@@ -63,7 +64,12 @@ def mark_front(passages: list[Passage], title: Passage) -> None:
                 return
         if passage.kind in ("row", "code"):
             passage.furniture = end < len(page) and ("@" in passage.text or not any(map(str.isdigit, passage.text)))
-        elif passage.kind == "heading" or "@" in passage.text or not is_wordy(passage.text, 4):
+        elif (
+            passage.kind == "heading"
+            or "@" in passage.text
+            or passage.lines[0].size < small
+            or not is_wordy(passage.text, 4)
+        ):
             passage.kind, passage.furniture, passage.level = "prose", True, 0
 
 
