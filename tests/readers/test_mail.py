@@ -64,7 +64,7 @@ def test_who_wrote_what(outline, body, expected):
 
 
 def test_a_broken_line_is_joined_though_a_space_ends_it(outline):
-    source = f"{ANN}Content-Transfer-Encoding: quoted-printable\n\nWe m= \nove."
+    source = f"{ANN}Content-Transfer-Encoding: quoted-printable \n\nWe m= \nove."
     assert outline(source, "a.eml") == ["prose Ann Lee| We move."]
 
 

@@ -32,7 +32,6 @@ SAVED = {
     "letter case": table(header=("ID", " Text ")),
     "title": "Survey, 2024\n\n" + table(),
     "title called text": "Text\n" + table(),
-    "copied from Markdown": f"```csv\n{table()}```\n",
     "sep line": "sep=;\n" + table(delimiter=";"),
     "empty rows": "\n,\n" + table([("", ""), ROWS[0], (), ROWS[1], ("", " ")]),
     "empty columns": table([("", *row, "") for row in ROWS], ("", "id", "text", "")),
@@ -56,6 +55,10 @@ def test_however_it_was_saved(read, form):
 def test_what_csv_writes_is_read_back(read, texts, delimiter):
     rows = [(str(number), text) for number, text in enumerate(texts)]
     assert found(read(table(rows, delimiter=delimiter), "rows.csv")) == rows
+
+
+def test_a_table_copied_from_markdown(read):
+    assert found(read(f"```csv\n{table()}```\n", "rows.csv")) == ROWS
 
 
 def test_a_megabyte_cell_and_a_late_accent(read):

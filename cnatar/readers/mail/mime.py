@@ -23,8 +23,10 @@ def with_line_feeds(data: bytes) -> bytes:
 
 
 def parse(data: bytes) -> Message:
+    # RFC 2045 allows spaces after this header's value, and after the = of a broken line. The library does not.
+    data = re.sub(rb"(?im)^(content-transfer-encoding: *[\w-]+)[ \t]+$", rb"\1", data)
     if re.search(rb"(?im)^content-transfer-encoding: *quoted-printable", data):
-        data = re.sub(rb"=[ \t]+\n", b"=\n", data)  # RFC 2045 allows spaces after the = of a broken line.
+        data = re.sub(rb"=[ \t]+\n", b"=\n", data)
     # The newer policy takes several times as long, and raises at the malformed headers that archives are full of.
     return email.message_from_bytes(data)
 
