@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import accumulate
 from typing import Any
 
 from cnatar.readers import speakers
@@ -127,7 +126,8 @@ def table(rows: Iterable[Row], headed: bool | None = None) -> Iterator[Part]:
         # An unmarked first row that has a figure for a cell, or that reads "Name: | Orla", is data.
         if headed or (headed is None and could_head and not any(re.fullmatch(r"[\d\W]+|.*:", text) for text in texts)):
             # A name that spans columns is stored in the first of them.
-            columns = list(accumulate((text.removesuffix(":") for text in texts), lambda left, name: name or left))
+            for text in texts:
+                columns.append(text.removesuffix(":") or "".join(columns[-1:]))
             filled = filled[1:]
     for row, texts in filled:
         is_text = sum(map(bool, texts)) == 1 or any(map(is_prose, texts))

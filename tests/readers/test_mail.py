@@ -68,6 +68,10 @@ def test_a_broken_line_is_joined_though_a_space_ends_it(outline):
     assert outline(source, "a.eml") == ["prose Ann Lee| We move."]
 
 
+def test_a_message_may_be_its_subject_alone(outline):
+    assert outline(f"{ANN}\n", "a.eml") == ["prose Ann Lee| Roof"]
+
+
 def test_a_pasted_log_is_code(outline):
     log = "* checking the first file ... OK\n* checking the next file ... OK\n* checking the last file ... FAILED"
     assert outline(f"{ANN}\nIt says:\n\n{log}", "a.eml") == ["prose Ann Lee| It says:", f"code Ann Lee| {log}"]

@@ -55,6 +55,8 @@ def _letter(data: bytes, encoding: str | None) -> _Letter:
         "".join(_ID.findall(mime.header(message, "message-id"))), replies_to, mime.header(message, "subject"), time
     )
     _add_text(letter, message, encoding)
+    if not letter.parts and not letter.unread:  # The subject is all that it says.
+        letter.parts = [Part(_topic(letter.subject), speaker=body.name_in(mime.header(message, "from")))]
     return letter
 
 
