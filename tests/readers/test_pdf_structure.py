@@ -176,3 +176,12 @@ def test_the_bookmark_of_the_title_is_no_level(outline):
     lines = page(("Contents", 12), 0, ("The Old Bridge", 18), ("Rust", 12), 1, ("Money", 12), 3)
     marks = [("Contents", 1), ("The Old Bridge", 1), ("Rust", 2), ("Money", 2)]
     assert outline(pdf(lines, bookmarks=marks, title="The Old Bridge"))[-2:] == [(1, "", "Rust"), (1, "", "Money")]
+
+
+def test_a_sentence_goes_on_past_the_labels_of_a_figure(blocks):
+    lines = wrap(PROSE, 80)
+    figure = grid(100, (72, 220, 370), ("(a) the old deck", "(b) the new deck", "(c) the old pier"))
+    figure.append((72, 120, "Figure 3: The deck of the bridge and one of its piers, before the work and after it", 10))
+    rest = wrap(" ".join(lines[3:]), 35)
+    overleaf = figure + column(72, 160, rest[:4]) + column(300, 160, rest[4:])
+    assert blocks(pdf(column(72, 700, lines[:3]), overleaf))[0] == ("prose", PROSE)

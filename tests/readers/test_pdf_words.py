@@ -74,7 +74,7 @@ def generated(seed):
     return bytes(file.output()), " ".join(text for _, text, _ in lines).split()
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", [*range(60), 291, 325, 922])
 def test_every_word_comes_back_in_order(read, seed):
     data, words = generated(seed)
     (document,) = read(data)

@@ -56,7 +56,9 @@ class _Glyphs:
         (left, bottom, right, top), mark = self._box(letter), self._box(accent)
         x, y, height = (mark[0] + mark[2]) / 2, (mark[1] + mark[3]) / 2, top - bottom
         slant = 0.25 * (right - left) * (self.text[accent] > "~")
-        return left - slant < x < right + slant and bottom - 0.5 * height < y < top + 0.6 * height
+        under = self.text[accent] in "¸˛" or self.text[accent] >= "\u0316"
+        low, high = (bottom - 0.5 * height, top) if under else (bottom + 0.5 * height, top + 0.6 * height)
+        return left - slant < x < right + slant and low < y < high
 
     def _far(self, accent: int) -> Iterator[int]:
         """An accent may be drawn apart from its word or its line. Then it stands alone, or steps back."""

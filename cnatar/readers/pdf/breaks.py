@@ -31,6 +31,8 @@ class Breaks:
     def between(self, group: list[Line], line: Line) -> bool:
         """Whether a line begins a new paragraph after the lines of `group`."""
         last = group[-1]
+        if (last.spread or line.spread) and not (last.above(line) and line.text[0].islower()):
+            return True
         if not same_type(last, line) or (BULLET.match(line.text) and line.text[0] not in "-–*"):
             return True
         goes_on = line.text[0].islower() and not ITEM.match(line.text)
@@ -39,8 +41,11 @@ class Breaks:
             return True
         if last.bold and line.bold and (number := heading_number(line.text)) and len(number.parts) > 1:
             return True
+        if CAPTION.match(group[0].text) and not (last.page == line.page and 0 < line.y - last.y < 2.2 * last.size):
+            return True  # The text under a figure may begin in mid-sentence.
         if not last.above(line):
-            return not goes_on and (self.short(last, line) or bool(CAPTION.match(line.text)) or last.ended)
+            opens = is_item(line) or bool(CAPTION.match(line.text))
+            return not goes_on and (opens or last.ended or self.short(last, line))
         if self.apart(last, line):
             return True
         if goes_on:

@@ -68,6 +68,11 @@ class Line:
         return bool(_ENDED.search(self.text[-12:]))
 
     @cached_property
+    def spread(self) -> bool:
+        """Its stretches stand too far apart for running text, as the labels of a figure's panels do."""
+        return sum(after.left - part.right > 3 * self.size for part, after in pairwise(self.parts)) > 1
+
+    @cached_property
     def _lettered(self) -> list[Word]:
         return [word for word in self.words if any(map(str.isalpha, word.text))] or self.words
 

@@ -1,6 +1,7 @@
 """Lines in reading order to paragraphs, items, captions, footnotes, code and rows. Headings are told later."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -13,6 +14,7 @@ from cnatar.readers.pdf.passage import Passage
 from cnatar.readers.pdf.tables import with_tables
 
 _INTERRUPTIONS = 150  # Footnotes, rows and labels that may stand between the halves of a paragraph.
+_PANEL = re.compile(r"\([a-h]\)")
 _WORDS = re.compile(r"[^\W\d_]{4}|[a-z]{2}|[^\0-\u2e80]|\w[.?!]$")
 _KEYWORDS = re.compile(
     r"(?i)(additional )?(key ?words( and phrases)?|index terms|ccs concepts|jel (codes|classification)) ?([:.—–]|$)"
@@ -45,6 +47,7 @@ def paragraphs(lines: list[Line], headings: dict[Line, Passage], breaks: Breaks,
     for before, passage in zip([None, *passages], passages, strict=False):
         if passage.kind == "prose":
             _classify(passage, before, size)
+    _mark_panels(passages)
     return passages
 
 
@@ -123,7 +126,7 @@ def _classify(passage: Passage, before: Passage | None, size: float) -> None:
     first, text = passage.lines[0], passage.text
     if CAPTION.match(first.text):
         passage.kind, passage.aside = "caption", True
-    elif first.column >= SIDEWAYS:
+    elif first.column >= SIDEWAYS or (first.spread and len(passage.lines) == 1 and not first.ended):
         passage.aside = True
     elif ((match := _KEYWORDS.match(text)) and match.end() < len(text)) or (
         before and _KEYWORDS.fullmatch(before.text) and len(passage.lines) <= 4
@@ -133,6 +136,19 @@ def _classify(passage: Passage, before: Passage | None, size: float) -> None:
         first.size < 0.85 * size and not is_wordy(text) and not text.endswith(".")
     ):
         passage.furniture = passage.aside = True  # The labels in a figure.
+
+
+def _mark_panels(passages: list[Passage]) -> None:
+    """The names of a figure's panels, such as "(a) Before", stand just over its caption."""
+    captions: dict[int, list[float]] = defaultdict(list)
+    for passage in passages:
+        if CAPTION.match(passage.lines[0].text):
+            captions[passage.page].append(passage.lines[0].y)
+    for passage in passages:
+        line = passage.lines[-1]
+        named = passage.kind == "prose" and _PANEL.match(passage.lines[0].text) and not line.ended
+        if named and any(0 < y - line.y < 4 * line.size for y in captions[line.page]):
+            passage.kind, passage.aside = "caption", True
 
 
 def _interrupted(passages: list[Passage], rest: Passage, breaks: Breaks) -> Passage | None:
