@@ -155,7 +155,7 @@ _STANDARD = Settings(
 )
 PRESETS = {
     "standard": _STANDARD,
-    "fast": replace(_STANDARD, preset="fast", parser="tokenizer", encoders="spelling", syntax="window"),
+    "fast": replace(_STANDARD, preset="fast", parser="tokenizer", encoders="spelling", syntax="window", echo=1.5),
     "large": replace(_STANDARD, preset="large", encoders="large"),
     "published": Settings(),
 }
@@ -173,6 +173,9 @@ ABLATIONS: dict[str, dict[str, Any]] = {
     "no-furniture": {"furniture": 1.0},
     "no-leaning": {"leaning": 1.0},
     "no-gist": {"gist": 0.0},
+    "no-sections": {"sections": 0.0},
+    "no-cues": {"cues": 0.0},
+    "no-talk": {"talk": 0.0},
     "no-echo": {"echo": 0.0},
     "no-roles": {"minor": 1.0},
     "no-phrases": {"phrases": False},

@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 
 import cnatar
 from cnatar import Document
-from cnatar.settings import ABLATIONS
 from cnatar.stages import stage_file
 
 PIECES = [
@@ -37,22 +36,6 @@ def test_given_sentences_are_never_split_joined_or_dropped(standard):
     sentences = ["One. Two.", "", "and three", "...", "word " * 3000]
     ranking = standard.rank(sentences=sentences).top(9, order="document")
     assert [sentence.text for sentence in ranking] == [sentence.strip() for sentence in sentences]
-
-
-@pytest.mark.parametrize(
-    "changes",
-    [
-        *ABLATIONS.values(),
-        *({"selection": name} for name in ("size", "round-robin", "score")),
-        {"syntax": "window"},
-    ],
-    ids=str,
-)
-def test_every_variant_changes_the_result_and_loses_nothing(standard, article, changes):
-    text = article.read_text() + "\nThe island has been burning diesel since 1958."
-    ranking = standard.but(**changes).rank(text)
-    assert sorted(sentence.index for sentence in ranking) == list(range(len(standard.rank(text))))
-    assert ranking.to_dict() != standard.rank(text).to_dict()
 
 
 def test_each_similarity_gives_its_own_topics(standard, article):

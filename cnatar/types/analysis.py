@@ -56,6 +56,11 @@ class Tokens:
     dep: Sequence[str]
     morph: Sequence[str]
 
+    @cached_property
+    def parsed(self) -> bool:
+        """Whether there are trees. The tokenizer finds none."""
+        return any(self.dep)
+
     def inflected(self, *features: str) -> Bools:
         """Whether each token has all these features, such as "Tense=Past"."""
         return among(self.morph, *(morph for morph in set(self.morph) if all(one in morph for one in features)))

@@ -1,6 +1,6 @@
 """The array types and the few array idioms that every stage shares."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from operator import ne
 
 import numpy as np
@@ -31,6 +31,11 @@ def membership(groups: Ints, count: int) -> sparse.csr_array:
 def among(column: Sequence[str], *values: str) -> Bools:
     """Whether each entry is one of these."""
     return np.fromiter(map(frozenset(values).__contains__, column), bool, len(column))
+
+
+def where(results: Iterable[object]) -> Bools:
+    """Whether each result, such as a pattern's match, is true."""
+    return np.fromiter(map(bool, results), bool)
 
 
 def spans(starts: Ints, lengths: Ints) -> Ints:

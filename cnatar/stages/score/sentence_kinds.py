@@ -10,7 +10,7 @@ import numpy as np
 from cnatar.lexicons import phrases
 from cnatar.stages.score.sections import Sections
 from cnatar.types.analysis import Analysis
-from cnatar.types.arrays import Bools, among, runs
+from cnatar.types.arrays import Bools, among, places_in_runs, runs, where
 
 FIGURES = 0.3  # The share of numbers that makes a sentence a table in disguise.
 GREETING = 7  # Words. A longer sentence that opens with a greeting goes on to say something.
@@ -72,61 +72,83 @@ class SentenceKinds:
 
 
 def kinds_of(analysis: Analysis, sections: Sections) -> SentenceKinds:
-    tokens, sentences, having, lengths = analysis.tokens, analysis.sentences, analysis.having, analysis.lengths
-    pos, dep, inflected = tokens.pos, tokens.dep, tokens.inflected
-    texts, cues = [sentence.text[:1000] for sentence in sentences], _cues(analysis)
-    ends = [sentence.text[-60:] for sentence in sentences]
-
-    def where(found: object) -> Bools:
-        return np.fromiter(map(bool, found), bool, len(sentences))  # type: ignore[call-overload]
+    tokens, sentences, cues = analysis.tokens, analysis.sentences, _cues(analysis)
+    texts, ends = [s.text[:1000] for s in sentences], [s.text[-6:] for s in sentences]
+    closed = where(_CLOSED.search(sentence.text[-60:]) for sentence in sentences)
+    label = where(s.kind in ("heading", "caption") or _is_caption(s.text[:1000]) for s in sentences) | cues["caption"]
+    furniture = _furniture(analysis, sections, cues, closed) | ~(label | _clauses(analysis, sections, closed))
 
     def unusual(marked: Bools) -> Bools:
-        """Some texts have no capitals or no stops at all."""
-        return marked & (marked[~furniture & ~label].sum() < 0.5 * (~furniture & ~label).sum())
+        """Some texts have no capitals, or no stops, at all."""
+        return marked & (2 * marked[~furniture & ~label].sum() < (~furniture & ~label).sum())
 
-    kind = np.array([sentence.kind for sentence in sentences], object)
-    closed = where(map(_CLOSED.search, ends))
-    verb, pronoun = among(pos, "VERB", "AUX"), among(pos, "PRON", "DET")
-    subject = having(among(dep, *_SUBJECTS) & verb[tokens.head])
-    # Parsers miss subjects, and commands have none: a long, finished sentence with a verb is believed.
-    clause = subject | (having(verb) & (lengths >= np.where(closed, 6, 12)))
-    if not any(dep):  # Without a parse, its length and its stop are all there is to go by.
-        subject = clause = lengths >= np.where(closed, 4, 12)
-    clause |= closed & (sections.summing_up > 0) & (lengths >= 6)  # A heading such as "Purpose" supplies the verb.
-    caption = where(any(map(text.__contains__, _CAPTION_HINTS)) and _CAPTION.search(text) for text in texts)
-    label = (kind == "caption") | caption | cues["caption"] | (kind == "heading")
-    furniture = (
-        (kind == "quote") | where(sentence.furniture for sentence in sentences) | sections.apparatus | analysis.repeats
-    )
-    furniture |= where(map(_FURNITURE_START.match, texts)) | where(map(_FURNITURE_END.search, ends)) | cues["notice"]
-    furniture |= _imprint(analysis, sections, cues["notice"] | where("©" in text for text in texts))
-    furniture |= where(not shut and _ADDRESS.search(text) for text, shut in zip(texts, closed, strict=True))
-    furniture |= (cues["small_talk"] & (lengths <= GREETING)) | (~clause & ~label)
-
-    spoken = np.cumsum(~among(pos, "PUNCT"))
-    place = spoken - np.concatenate([[0], spoken])[np.searchsorted(tokens.sentence, tokens.sentence)]
-    anaphor = pronoun & inflected("Person=3") & (place <= 2)
-    connective = (place == 1) & among(pos, "CCONJ")
-    speaker = pronoun & (inflected("Person=1", "Number=Sing") | inflected("Person=2"))
-    we = having(pronoun & inflected("Person=1"))
-    quoting = where(has and _QUOTATION.search(text) for text, has in zip(texts, we, strict=True))
     lower = where(text[:1].islower() and text.split(maxsplit=1)[0].islower() for text in texts)
-    figures = np.bincount(tokens.sentence, among(pos, "NUM"), len(sentences)) > FIGURES * (lengths + 5)
+    symbols = where(_SYMBOL.search(text) and _SYMBOL.search(_BRACKETS.sub("", text)) for text in texts)
+    figures = np.bincount(tokens.sentence, among(tokens.pos, "NUM"), len(texts)) > FIGURES * (analysis.lengths + 5)
+    subject = analysis.having(among(tokens.dep, *_SUBJECTS) & among(tokens.dep, "ROOT")[tokens.head])
     cues["definition"] |= where(map(_DEFINED_TERM.match, texts))
     return SentenceKinds(
         furniture=furniture,
         label=label,
-        leaning=having(anaphor | connective)
-        | (cues["continuing"] & ~cues["standalone"])
-        | _part_of_quotation(analysis),
-        unfinished=where(_UNFINISHED.search(end[-6:]) for end in ends) | unusual(lower) | unusual(~closed),
-        question=where(_QUESTION.search(end[-6:]) for end in ends),
-        personal=having(speaker) | quoting,
-        command=~having(among(dep, *_SUBJECTS) & among(dep, "ROOT")[tokens.head]) & any(dep),
-        formula=where(_SYMBOL.search(text) and _SYMBOL.search(_BRACKETS.sub("", text)) for text in texts) | figures,
+        leaning=_opens_with_a_link(analysis) | (cues["continuing"] & ~cues["standalone"]) | _in_quotation(analysis),
+        unfinished=where(map(_UNFINISHED.search, ends)) | unusual(lower) | unusual(~closed),
+        question=where(map(_QUESTION.search, ends)),
+        personal=_personal(analysis),
+        command=~subject & tokens.parsed,
+        formula=symbols | figures,
         citing=where(map(_CITATION.search, texts)),
         cues=cues,
     )
+
+
+def _is_caption(text: str) -> bool:
+    return any(map(text.__contains__, _CAPTION_HINTS)) and bool(
+        _CAPTION.search(text)
+    )  # The first test is the quick one.
+
+
+def _clauses(analysis: Analysis, sections: Sections, closed: Bools) -> Bools:
+    """Whether each sentence says something of something, and is no mere scrap."""
+    tokens, lengths, sentences = analysis.tokens, analysis.lengths, analysis.sentences
+    if tokens.parsed:
+        verb = among(tokens.pos, "VERB", "AUX")
+        clause = analysis.having(among(tokens.dep, *_SUBJECTS) & verb[tokens.head])
+        # Parsers miss subjects, and commands have none: a long, finished sentence with a verb is believed.
+        clause |= analysis.having(verb) & (lengths >= np.where(closed, 6, 12))
+    else:
+        clause = lengths >= np.where(closed, 4, 12)
+    # The verb may lie in a heading such as "Purpose", or in the list that follows.
+    leading = {(sentence.document, sentence.lead_in) for sentence in sentences}
+    lead_in = where((s.document, s.paragraph) in leading and s.text.endswith((":", "：")) for s in sentences)
+    return clause | lead_in | (closed & (sections.summing_up > 0) & (lengths >= 6))
+
+
+def _furniture(analysis: Analysis, sections: Sections, cues: Mapping[str, Bools], closed: Bools) -> Bools:
+    sentences = analysis.sentences
+    marked = where(
+        s.furniture or s.kind == "quote" or _FURNITURE_START.match(s.text) or _FURNITURE_END.search(s.text[-60:])
+        for s in sentences
+    )
+    address = where(not shut and _ADDRESS.search(s.text) for s, shut in zip(sentences, closed, strict=True))
+    imprint = _imprint(analysis, sections, cues["notice"] | where("©" in sentence.text for sentence in sentences))
+    greeting = cues["small_talk"] & (analysis.lengths <= GREETING)
+    return marked | address | imprint | greeting | cues["notice"] | sections.apparatus | analysis.repeats
+
+
+def _opens_with_a_link(analysis: Analysis) -> Bools:
+    """A conjunction comes first, or a pronoun of the third person first or second."""
+    tokens = analysis.tokens
+    place = places_in_runs(tokens.sentence, ~among(tokens.pos, "PUNCT"))[0]
+    anaphor = among(tokens.pos, "PRON", "DET") & tokens.inflected("Person=3") & (place < 2)
+    return analysis.having(anaphor | ((place == 0) & among(tokens.pos, "CCONJ")))
+
+
+def _personal(analysis: Analysis) -> Bools:
+    """An author's "we" is not personal, but one in a quotation is."""
+    tokens, pronoun = analysis.tokens, among(analysis.tokens.pos, "PRON", "DET")
+    speaker = pronoun & (tokens.inflected("Person=1", "Number=Sing") | tokens.inflected("Person=2"))
+    first_person = zip(analysis.sentences, analysis.having(pronoun & tokens.inflected("Person=1")), strict=True)
+    return analysis.having(speaker) | where(has and _QUOTATION.search(s.text) for s, has in first_person)
 
 
 def _cues(analysis: Analysis) -> dict[str, Bools]:
@@ -140,13 +162,13 @@ def _cues(analysis: Analysis) -> dict[str, Bools]:
 
 def _imprint(analysis: Analysis, sections: Sections, notice: Bools) -> Bools:
     """The paragraph of a notice that stands before the first heading, and the one after it: the terms of copying."""
-    front = sections.divided & np.array([not sentence.section for sentence in analysis.sentences], bool)
+    front = sections.divided & where(not sentence.section for sentence in analysis.sentences)
     paragraph = runs([(sentence.document, sentence.paragraph) for sentence in analysis.sentences])
     marked = paragraph[front & notice]
     return front & (np.isin(paragraph, marked) | np.isin(paragraph - 1, marked)) if len(marked) else front & notice
 
 
-def _part_of_quotation(analysis: Analysis) -> Bools:
+def _in_quotation(analysis: Analysis) -> Bools:
     marks, paragraph, inside = [], -1, False
     for sentence in analysis.sentences:
         inside = was_inside = inside and sentence.paragraph == paragraph

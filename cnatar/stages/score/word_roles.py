@@ -33,7 +33,7 @@ def roles_of(analysis: Analysis) -> Roles:
     datelines = np.array([found.end() if (found := _DATELINE.match(s.text)) else 0 for s in analysis.sentences], int)
     aside = speaker | _in_brackets(tokens) | (tokens.start < datelines[tokens.sentence])
 
-    if not any(tokens.dep):  # Without a parse, the stop words stand for what lies outside noun phrases.
+    if not tokens.parsed:  # Without a parse, the stop words stand for what lies outside noun phrases.
         return Roles(aside, np.zeros_like(aside), ~tokens.content)
     verbs = lexicon(analysis.language).get("lemmas", {}).get("saying", ())
     said = among(tokens.dep, "ccomp")

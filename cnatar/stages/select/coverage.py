@@ -22,7 +22,7 @@ class Coverage:
     ranked: Ints
     """The candidates, best first. The other arrays follow this order."""
     worth: Floats
-    """What each added when it was taken, for each of its words. It never rises."""
+    """What each added when it was taken, for each of its words. It falls with the rank."""
     lengths: Ints
     padding: Bools
     """Furniture, labels and near-repeats, which fill a budget only when nothing else is left."""
@@ -101,7 +101,7 @@ def cover(analysis: Analysis, priors: Priors) -> Coverage:
             appeal[repeats] *= settings.furniture
             padding |= repeats
     order = np.array(ranked, np.int64)
-    falling = np.minimum.accumulate(worth)
+    falling = np.minimum.accumulate(worth) * (1 - 1e-4) ** np.arange(len(worth))  # No two tie, even when rounded.
     return Coverage(order, falling, analysis.lengths[order], padding[order], priors.lead_in, priors.dependent)
 
 
