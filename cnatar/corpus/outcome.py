@@ -18,6 +18,7 @@ class Outcome:
     language: str = ""
     sentence_count: int = 0
     best: str = ""
+    """For an index. It is never a sentence that a summary leaves out."""
     notes: tuple[str, ...] = ()
     """Lines for standard error."""
 
@@ -48,7 +49,8 @@ class Outcome:
         shown = [style.shown(ranking) for ranking in rankings]
         piece = style.piece(rankings, shown=shown, home=home, failed=failed)
         notes = tuple(dict.fromkeys(_notes(first, shown, style)))
-        return cls(first.id, piece, None, first.language, first.sentence_count, first[0].text, notes)
+        best = "".join(sentence.text for sentence in (shown[0] if style.summary else first).top(1))
+        return cls(first.id, piece, None, first.language, first.sentence_count, best, notes)
 
 
 def _notes(full: Ranking, shown: Sequence[Ranking], style: Style) -> Iterator[str]:

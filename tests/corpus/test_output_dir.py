@@ -218,3 +218,10 @@ def test_a_folder_that_version_0_2_wrote_is_still_ours(rank, write, request):
     assert outputs()["a.txt.html"] == earlier["a.txt.html"]
     assert rank("r.jsonl", "--output-dir", "out").err == "cnatar: 2 ranked\n"
     assert outputs()["r.jsonl.jsonl"] == rank("r.jsonl", "--format", "jsonl").out
+
+
+def test_the_index_of_summaries_quotes_nothing_that_they_leave_out(cli, write):
+    write("a.txt", text="The ferry to the island is back, and ferry tickets to the island cost more. Rain fell.")
+    assert "ferry" in cli("summarize", "a.txt", "-n", 1).out
+    cli("summarize", "a.txt", "--words", 3, "--format", "html", "--output-dir", "out")
+    assert [("Rain fell." in page, "ferry" in page) for page in outputs().values()] == [(True, False)] * 2
