@@ -1,4 +1,4 @@
-"""Every way in, on a small and a large input: `python benchmarks/interfaces.py DATA [PRESET]`."""
+"""Every way in, on a small and a large input: `python benchmarks/interfaces.py DATA [PRESET] [ARTICLES]`."""
 
 import json
 import shlex
@@ -14,7 +14,7 @@ nlp = spacy.load(store.spacy_pipeline(languages.row('en'))); nlp.add_pipe('cnata
 list(nlp.pipe(path.read_text() for path in pathlib.Path('in').iterdir()))"""
 
 
-def main(data, preset="standard"):
+def main(data, preset="standard", articles="100"):
     cnatar, python = shlex.join(CNATAR), shlex.quote(sys.executable)
     rank = f"{cnatar} rank --preset {preset}"
     ways = {
@@ -32,7 +32,7 @@ def main(data, preset="standard"):
     }
     lines = (Path(data) / "news-cnn.jsonl").read_text("utf-8").splitlines()
     times = {name: [] for name in ways}
-    for count in (1, 100):
+    for count in (1, int(articles)):
         with tempfile.TemporaryDirectory() as folder:
             Path(folder, "in").mkdir()
             # A last word of its own keeps each text out of the evaluation cache.
@@ -44,7 +44,10 @@ def main(data, preset="standard"):
                 Path(folder, "in", f"{number}.txt").write_text(record["text"], "utf-8")
             for name, line in ways.items():
                 times[name].append(command(line, cwd=folder)[0])
-    table([f"Seconds, whole process, `{preset}`", "1 article", "100 articles"], ([n, *t] for n, t in times.items()))
+    table(
+        [f"Seconds, whole process, `{preset}`", "1 article", f"{articles} articles"],
+        ([n, *t] for n, t in times.items()),
+    )
 
 
 if __name__ == "__main__":
