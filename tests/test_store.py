@@ -117,12 +117,14 @@ def test_a_whole_pinned_snapshot_in_the_hubs_own_cache_serves_offline(tmp_path, 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="no fork")
 def test_a_fork_waits_for_models_that_are_loading_ahead():
     program = """
-import os, signal, cnatar
+import os, signal, sys, time, cnatar
 from cnatar.toolkit import load_ahead
-load_ahead(cnatar.Ranker.load().toolkit("en"))
+load_ahead(cnatar.Ranker.load(device="cpu").toolkit("en"))
+while "openvino" not in sys.modules:  # Now the thread holds the lock on its import.
+    time.sleep(0.001)
 if not os.fork():
-    signal.alarm(60)
-    print(len(cnatar.rank("Rain fell. Crops grew.")), flush=True)
+    signal.alarm(40)
+    print(len(cnatar.rank("Rain fell. Crops grew.", device="cpu")), flush=True)
     os._exit(0)
 os.wait()
 """
