@@ -26,18 +26,24 @@ def opinions() -> None:
 @opinions.command()
 @click.argument("reviews", nargs=-1)
 @_fields
-@click.option("--model", metavar="MODEL", help="One that `train` wrote.  [default: cnatar's own]")
+@click.option(
+    "--rating-field", metavar="NAME", help="The column of stars, for each point's mean.  [default: recognised]"
+)
+@click.option("-n", "--sentences", type=click.IntRange(1), metavar="N", help="At most N points.  [default: up to 10]")
+@click.option("--words", type=click.IntRange(1), metavar="W", help="The best points that fit in W words.")
+@click.option("--query", metavar="TEXT", help="Only what is said of this aspect, such as `battery`.")
 @click.option(
     "--method",
-    type=click.Choice(["consensus", "generated", "quoted", "verbatim", "paper"]),
+    type=click.Choice(["consensus", "quoted", "verbatim", "generated", "paper"]),
     default="consensus",
     show_default=True,
-    help="`consensus` mixes quoted sentences and clauses with generated ones that the reviews support. `verbatim` "
-    "quotes whole sentences, and needs no download. `paper` generates, and checks nothing.",
+    help="`consensus`, or `quoted`, counts the reviewers' points. `verbatim` quotes whole sentences, and needs no "
+    "download. `generated` has RecurSum write sentences that the reviews support; `paper` checks nothing.",
 )
+@click.option("--model", metavar="MODEL", help="A RecurSum that `train` wrote.  [default: cnatar's own]")
 @click.option("--nucleus/--no-nucleus", default=True, help="Without it, `paper` decodes by beam search.")
 @click.option("--seed", type=int, default=0, help="Of the sampling.")
-@click.option("--tree", is_flag=True, help="Set text out by topic, with each sentence's evidence.")
+@click.option("--tree", is_flag=True, help="Set text out with a point a line, as it is on a terminal.")
 @click.option("--format", type=click.Choice(["text", "json", "jsonl", "html"]), default="text", show_default=True)
 @click.option("-o", "--output", type=click.Path(dir_okay=False), help="Write to this file.")
 @click.option("--threads", type=click.IntRange(1), metavar="N", help="[default: the cores]")
@@ -45,9 +51,10 @@ def opinions() -> None:
 def summarize(
     reviews: tuple[str, ...], model: str | None, tree: bool, format: str, output: str | None, **values: Any
 ) -> int:
-    """Write one summary for each item in REVIEWS, or in standard input.
+    """Say what people like and dislike about each item, and how many say so.
 
     REVIEWS is a shop's CSV, TSV or JSONL export, records of {"id", "reviews"}, or text with a review a line.
+    Without it, standard input is read.
     """
     from cnatar.cli import destination
     from cnatar.cli.console import Console
@@ -55,27 +62,37 @@ def summarize(
     from cnatar.opinions.writing import pieces
     from cnatar.types.document import Failure
     from cnatar.writers import Writer
+    from cnatar.writers.escapes import visible
 
     if not reviews and sys.stdin.isatty():
         raise UsageError("give a file of reviews; see `cnatar opinions summarize --help`")
     destination.guard(output, [*reviews, model])
     items = read_items(paths := reviews or ("-",), Fields(**options.pick(Fields, values)))
 
-    # Only now, so that a bad file is refused without waiting for torch.
-    from cnatar.opinions.recursum.hardware import limit_threads
+    # Only now, so that a bad file is refused without waiting for the libraries.
     from cnatar.opinions.summarizer import Summarizer
 
-    limit_threads(runtime := Runtime(**options.pick(Runtime, values)))
-    chosen = {name: values[name] for name in ("method", "nucleus", "seed")}
-    summarizer, report, failures = Summarizer.load(model, runtime=runtime, **chosen), Console(), []
+    runtime, report, failures = Runtime(**options.pick(Runtime, values)), Console(), []
+    summarizer = Summarizer.load(
+        model, runtime=runtime, **{name: values[name] for name in ("method", "nucleus", "seed")}
+    )
+    if summarizer.decodes:
+        from cnatar.opinions.recursum.hardware import limit_threads
+
+        limit_threads(runtime)
 
     def results() -> Iterator[Any]:
-        for result in summarizer.summarize_many(items):
+        for result in summarizer.summarize_many(
+            items, **{name: values[name] for name in ("sentences", "words", "query")}
+        ):
             if isinstance(result, Failure):
                 failures.append(result)
                 report.failure("", result)
+            elif not result.sentences:
+                click.echo(f"cnatar: {visible(result.id)}: found no point on {result.query!r}", err=True)
             yield result
 
+    tree = tree or (not output and sys.stdout.isatty())
     with_id = len(paths) > 1 or any(item.id not in paths for item in items)
     with destination.opened(output, report) as write:
         writer = Writer(format, write)

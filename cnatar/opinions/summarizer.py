@@ -1,38 +1,47 @@
-"""Reviews to a summary: gather candidate sentences, choose among them, and set the chosen out by topic."""
+"""Reviews to a summary: find the points that reviewers make, count them, choose among them, and set them out."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from importlib.resources import files
 from pathlib import Path
-from typing import Any, get_args
+from typing import TYPE_CHECKING, Any, Literal, get_args
 
 from cnatar import languages
 from cnatar.errors import DocumentError, UsageError
 from cnatar.opinions.reading import Item
-from cnatar.opinions.recursum.model_file import ModelFile
-from cnatar.opinions.recursum.settings import Method
-from cnatar.opinions.recursum.topics import Topics
-from cnatar.opinions.selection import extractor
-from cnatar.opinions.selection.candidates import choose, excerpts, in_order, quotations, representative, rewordings
-from cnatar.opinions.selection.consensus import Consensus
-from cnatar.opinions.selection.support import load_judge
-from cnatar.opinions.summary import Sentence, Summary
-from cnatar.opinions.text import Passage, passages
+from cnatar.opinions.selection import choice, extractor
+from cnatar.opinions.selection.choice import Limit
+from cnatar.opinions.selection.consensus import COMMON, Consensus
+from cnatar.opinions.selection.meanings import Meanings
+from cnatar.opinions.selection.points import Tally
+from cnatar.opinions.selection.retractions import lasting
+from cnatar.opinions.selection.statements import statements, whole_sentences
+from cnatar.opinions.summary import Sentence, Summary, mean_stars
+from cnatar.opinions.text import Passage, passages, tidy
 from cnatar.settings import Runtime
 from cnatar.types.document import MAX_CHARACTERS, Failure
 
+if TYPE_CHECKING:
+    from cnatar.opinions.recursum.model_file import ModelFile
+    from cnatar.opinions.recursum.topics import Topics
+
 SHIPPED = Path(str(files("cnatar.models") / "opinions.safetensors"))
+FEW_REVIEWS = 12
+"""So few reviews share few opinions, and their summary may have neutral statements too."""
+
+Method = Literal["consensus", "quoted", "verbatim", "generated", "paper"]
 
 
 class Summarizer:
-    """`consensus` chooses among the reviews' sentences, their clauses, and generated sentences that they support.
+    """`consensus`, or `quoted`, counts the reviewers' points. `verbatim` quotes whole sentences, with no model.
 
-    `generated` has only the last kind, `quoted` the first two, and `verbatim` the first. `paper` is the paper's
-    method, whose sentences are not checked; `nucleus=False` is its ablation.
+    The others decode from RecurSum: `generated` keeps the sentences that the reviews support, and `paper` checks
+    nothing; `nucleus=False` is its ablation.
     """
 
     def __init__(
         self,
-        model_file: ModelFile,
+        model: str | Path | None = None,
         *,
         method: Method = "consensus",
         nucleus: bool = True,
@@ -43,58 +52,118 @@ class Summarizer:
             raise UsageError(f"the method is {method!r}; choose from {', '.join(get_args(Method))}")
         if not nucleus and method != "paper":
             raise UsageError("--no-nucleus is an ablation of the paper's method; add --method paper")
-        self.model_file, self.method, self.nucleus, self.seed = model_file, method, nucleus, seed
+        self._model, self.method, self.nucleus, self.seed = Path(model or SHIPPED), method, nucleus, seed
         self.runtime = runtime or Runtime()
+        self.decodes = method in ("generated", "paper")
+        self._common = self.model_file.common if self.decodes or self._model != SHIPPED else COMMON
 
     @classmethod
     def load(cls, model: str | Path | None = None, **options: Any) -> "Summarizer":
         """With a model that `cnatar opinions train` wrote, or the one that comes with cnatar."""
-        return cls(ModelFile.read(Path(model or SHIPPED)), **options)
+        return cls(model, **options)
 
-    def summarize(self, reviews: Sequence[str], id: str = "") -> Summary:
+    @cached_property
+    def model_file(self) -> "ModelFile":
+        from cnatar.opinions.recursum.model_file import ModelFile  # It brings in torch, which counting does not need.
+
+        return ModelFile.read(self._model)
+
+    def topics(self, sentences: Sequence[str]) -> "Topics":
+        from cnatar.opinions.recursum.topics import Topics
+
+        return Topics(self.model_file, sentences, self.seed)
+
+    def summarize(
+        self,
+        reviews: Sequence[str],
+        id: str = "",
+        *,
+        ratings: Sequence[float | None] = (),
+        sentences: int | None = None,
+        words: int | None = None,
+        query: str | None = None,
+    ) -> Summary:
+        """At most so many `sentences` and `words`, on the aspect that `query` names. `ratings` has one a review."""
         if isinstance(reviews, str):
             raise TypeError("give a list of reviews, not one string")
-        if (size := sum(map(len, reviews))) > MAX_CHARACTERS:
-            raise DocumentError("too-large", f"{size:,} characters is over an item's limit of {MAX_CHARACTERS:,}")
-        if not (every := passages(reviews)):
-            raise DocumentError("empty", "no review has any words")
-        consensus = Consensus(every, self.model_file.common)
-        read = representative(every, consensus)
-        topics = self.topics([passage.text for passage in read])
-        if self.method == "paper":
-            return Summary(id, tuple(self._as_published(topics, reviews)))
-        return Summary(id, tuple(self._backed(topics, consensus, reviews, every, read)))
+        if len(ratings) not in (0, len(reviews)):
+            raise UsageError(
+                f"there are {len(ratings)} ratings for {len(reviews)} reviews; give None for a missing one"
+            )
+        return self._summary(Item.of(id, reviews, ratings), Limit(sentences, words), query)
 
-    def summarize_many(self, items: Iterable[Item]) -> Iterator[Summary | Failure]:
+    def summarize_many(
+        self, items: Iterable[Item], *, sentences: int | None = None, words: int | None = None, query: str | None = None
+    ) -> Iterator[Summary | Failure]:
         """One result an item, lazily and in order."""
         for item in items:
             try:
-                yield self.summarize(item.reviews, item.id)
+                yield self._summary(item, Limit(sentences, words), query)
             except DocumentError as error:
                 yield Failure.of(item.id, error)
 
-    def topics(self, sentences: Sequence[str]) -> Topics:
-        return Topics(self.model_file, sentences, self.seed)
+    def _summary(self, item: Item, limit: Limit, query: str | None) -> Summary:
+        counts = self.method in ("consensus", "quoted")
+        if query is not None and not (counts and any(map(str.isalnum, query))):
+            raise UsageError("a query needs words, and the default method; give one such as --query battery")
+        if (size := sum(map(len, item.reviews))) > MAX_CHARACTERS:
+            raise DocumentError("too-large", f"{size:,} characters is over an item's limit of {MAX_CHARACTERS:,}")
+        if not (every := passages(item.reviews)):
+            raise DocumentError("empty", "no review has any words")
+        consensus = Consensus(every, self._common)
+        english = languages.detect(" ".join(passage.text for passage in every)) == "en"
+        if query and not english:
+            raise DocumentError("unsupported-language", "a query needs reviews in English")
+        if self.method == "paper":
+            found = self._as_published(item, consensus.representative(every), limit)
+        elif self.method == "generated":
+            found = self._generated(every if english else [], consensus, limit)
+        else:
+            found = self._points(item, every, consensus, limit, query) if counts and english else []
+            # Reviews may hold only questions or hopes, which make no point.
+            found = found or ([] if query else _quotations(every, consensus, limit))
+        if not found and not query:
+            raise DocumentError("empty", f"no sentence that can stand alone fits in {limit.words} words")
+        return Summary(item, tuple(found), query)
 
-    def _as_published(self, topics: Topics, reviews: Sequence[str]) -> Iterator[Sentence]:
-        decoded = topics.sentences(nucleus=self.nucleus)
-        for topic in extractor.by_rouge1(decoded, reviews):
-            yield Sentence(decoded[topic], topic, self.model_file.model.tree.label(topic), False, ())
+    def _points(
+        self, item: Item, every: list[Passage], consensus: Consensus, limit: Limit, query: str | None
+    ) -> list[Sentence]:
+        meanings = Meanings(item.reviews, self.runtime)
+        said = lasting(statements(every), meanings)
+        tally = Tally(meanings.about(query, said) if query else said, meanings, consensus)
+        chosen = choice.choose(
+            tally.points(limit.most_points), consensus, limit, any_point=bool(query) or item.count <= FEW_REVIEWS
+        )
+        found = []
+        for topic, (label, point) in enumerate(choice.outline(chosen, meanings)):
+            stars = mean_stars(item, (passage.review for passage in point.evidence))
+            found.append(Sentence(point.text, topic, label, True, point.evidence, point.sentiment, stars))
+        return found
 
-    def _backed(
-        self, topics: Topics, consensus: Consensus, reviews: Sequence[str], every: list[Passage], read: list[Passage]
-    ) -> Iterator[Sentence]:
-        candidates = quotations(read)
-        if self.method != "verbatim" and languages.detect(" ".join(passage.text for passage in read)) == "en":
-            candidates += excerpts(read)
-            if self.method != "quoted":
-                candidates += rewordings(topics.candidates(), every, self.model_file.common)
-        if self.method == "generated":
-            candidates = [candidate for candidate in candidates if not candidate.quoted]
-        chosen = choose(candidates, consensus, lambda pairs: load_judge(self.runtime).supports(pairs))
-        if not chosen:
+    def _as_published(self, item: Item, read: list[Passage], limit: Limit) -> list[Sentence]:
+        decoded = self.topics([passage.text for passage in read]).sentences(nucleus=self.nucleus)
+        topics = limit.kept(extractor.by_rouge1(decoded, item.reviews), decoded)
+        return [Sentence(decoded[topic], topic, self.model_file.model.tree.label(topic), False, ()) for topic in topics]
+
+    def _generated(self, every: list[Passage], consensus: Consensus, limit: Limit) -> list[Sentence]:
+        from cnatar.opinions.selection import generated
+
+        read = [passage.text for passage in consensus.representative(every)]
+        decoded = self.topics(read).candidates() if read else []
+        if not (chosen := generated.supported(decoded, every, consensus, limit, self.runtime)):
             raise DocumentError("empty", "the reviews support no generated sentence; use --method consensus")
-        chosen = in_order(chosen, consensus, reviews)
-        places = self.topics([candidate.text for candidate in chosen]).outline()
-        for topic, (text, quoted, evidence, _) in sorted(zip(places, chosen, strict=True), key=lambda pair: pair[0]):
-            yield Sentence(text, topic, self.model_file.model.tree.label(topic), quoted, evidence)
+        tree, places = self.model_file.model.tree, self.topics(list(chosen)).outline()
+        placed = sorted(zip(places, chosen, strict=True))
+        return [Sentence(text, topic, tree.label(topic), False, chosen[text]) for topic, text in placed]
+
+
+def _quotations(every: list[Passage], consensus: Consensus, limit: Limit) -> list[Sentence]:
+    """Whole sentences, in the words that most reviews have. The others stand under the first."""
+    read = consensus.representative(whole_sentences(every))
+    texts = [tidy(passage.text) for passage in read]
+    chosen = limit.kept(consensus.order(texts, to_the_end=limit.is_given), texts)
+    return [
+        Sentence(texts[number], topic, f"1.{topic}" if topic else "1", True, (read[number],))
+        for topic, number in enumerate(chosen)
+    ]

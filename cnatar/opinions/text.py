@@ -4,7 +4,7 @@ import html
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from cnatar.opinions.words import FUNCTION
 from cnatar.stages.parse.abbreviations import lexicon
@@ -27,6 +27,7 @@ _SPACING = [
     ]
 ]
 _ROUGH = re.compile(r"^(?:And|But|So|Or|Also|Then|Which|Because|Plus|That|He|She)\b|^[^\w\"“]|\b[A-Z]{4,}\b|\.\.|[*(:]")
+_RULES = replace(lexicon("en"), careless=True)
 _CJK = 0x2E80
 
 
@@ -35,6 +36,7 @@ class Passage:
     """A sentence of a review."""
 
     review: int
+    start: int
     source: str
     """Exactly as the review has it."""
     text: str
@@ -43,16 +45,17 @@ class Passage:
 
 def passages(reviews: Sequence[str]) -> list[Passage]:
     """Every sentence that has a letter in it, in order."""
-    found = (Passage(number, source, clean(source)) for number, text in enumerate(reviews) for source in _split(text))
+    spans = ((number, start, text[start:end]) for number, text in enumerate(reviews) for start, end in _split(text))
+    found = (Passage(number, start, source, clean(source)) for number, start, source in spans)
     return [passage for passage in found if any(map(str.isalpha, passage.text))]
 
 
-def _split(review: str) -> Iterator[str]:
+def _split(review: str) -> Iterator[tuple[int, int]]:
     # Markup is blanked and not removed, so that the spans are the review's own.
     plain = _TAG.sub(lambda tag: " " * len(tag[0]), _BREAK.sub(lambda gap: "\n" * len(gap[0]), review))
     plain = re.sub("&quot;|&#34;", lambda quote: '"' * len(quote[0]), plain)
-    for line in re.finditer(r".+?(?:\)[.!?](?=[A-Z])|$)", plain, re.M):
-        yield from (review[start:end] for start, end in sentence_spans(plain, Block(*line.span()), lexicon("en")))
+    for line in re.finditer(".+", plain):
+        yield from sentence_spans(plain, Block(*line.span()), _RULES)
 
 
 def clean(source: str) -> str:

@@ -1,17 +1,19 @@
-"""Words as the extractor and the support check count them."""
+"""Words as the choice of sentences counts them."""
 
 import re
 from functools import lru_cache
 
-import snowballstemmer
+import Stemmer
 
-_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"  # Thai, kana and Han are counted by the character.
-_WORD = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+")
+from cnatar.types.words import UNSPACED
+
+_WORD = re.compile(rf"(?=\w)[{UNSPACED}]|[^\W_{UNSPACED}]+")
+_DEED = re.compile(r"^(?:(?:it|they|this) )?(?:\w{3,}ed|came|went|took|sent|saw|read|paid)\b", re.I)
 
 
 @lru_cache(maxsize=1 << 16)
 def stem(word: str) -> str:
-    return str(snowballstemmer.stemmer("english").stemWord(word))  # A stemmer has state, so threads can't share one.
+    return str(Stemmer.Stemmer("english", 0).stemWord(word))  # A stemmer has state, so threads can't share one.
 
 
 def words(text: str) -> list[str]:
@@ -43,3 +45,8 @@ def content(text: str) -> frozenset[str]:
 
 def is_personal(text: str) -> bool:
     return not FIRST_PERSON.isdisjoint(words(text))
+
+
+def is_description(text: str) -> bool:
+    """Whether it says what the thing is like, and not what happened to the reviewer."""
+    return not (any(word in STORY_WORDS for word in words(text)) or _DEED.search(text))

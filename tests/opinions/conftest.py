@@ -33,6 +33,15 @@ def summarizer():
     return loaded
 
 
+@pytest.fixture
+def summarize(cli, summarizer):
+    def call(items, *options):
+        lines = "".join(json.dumps({"id": id, "reviews": reviews}) + "\n" for id, reviews in items.items())
+        return cli("opinions", "summarize", *options, input=lines)
+
+    return call
+
+
 @pytest.fixture(scope="session")
 def tiny_items():
     parts = {"screen": "bright and sharp", "battery": "weak", "case": "thin but sturdy", "speaker": "loud"}

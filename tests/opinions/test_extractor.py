@@ -5,9 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from rouge_score.rouge_scorer import RougeScorer
 
-from cnatar.opinions.selection import candidates as selection
 from cnatar.opinions.selection import extractor
-from cnatar.opinions.selection.consensus import Consensus
+from cnatar.opinions.selection.consensus import READ, Consensus
 from cnatar.opinions.text import passages
 
 sentences = st.lists(st.sampled_from("abcdefghijkl"), min_size=1, max_size=6).map(" ".join)
@@ -44,5 +43,5 @@ def test_a_word_that_reviewers_share_outweighs_one_that_a_reviewer_repeats():
 def test_of_many_sentences_the_model_reads_what_most_reviews_say():
     reviews = [f"Word{n} and word{n}x." for n in range(300)] + [f"The battery is weak on day {n}." for n in range(30)]
     every = passages(reviews)
-    read = selection.representative(every, Consensus(every, {}))
-    assert len(read) == selection.READ and sum("battery" in passage.text for passage in read) >= 5
+    read = Consensus(every, {}).representative(every)
+    assert len(read) == READ and sum("battery" in passage.text for passage in read) >= 5

@@ -57,7 +57,7 @@ def test_an_items_rows_are_gathered_across_files(write, tmp_path):
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
 def test_text_has_a_review_a_line(write, end):
     path = write("r.txt", end.join(["Café, good.", "", "Bad."]) + end, "windows-1252")
-    assert read_items([path], Fields()) == [Item(str(path), ["Café, good.", "", "Bad."])]
+    assert read_items([path], Fields()) == [Item(str(path), ["Café, good.", "", "Bad."], blank_lines=1)]
 
 
 @pytest.mark.parametrize(
@@ -78,3 +78,31 @@ def test_text_has_a_review_a_line(write, end):
 def test_a_bad_file_names_itself_and_the_cause(write, name, content, fields, remedy):
     with pytest.raises(DocumentError, match=f"{name}: .*{remedy}"):
         read_items([write(name, content)], fields)
+
+
+@pytest.mark.parametrize("column", ["overall", "rating", "star_rating", "stars", "Score", "Star Rating"])
+def test_the_ratings_of_known_exports_are_found(write, column):
+    cells = ["4", '"4,5"', "2.0 out of 5 stars", "★★★☆☆", "", "nan"]
+    path = write("r.csv", f"item,text,{column}\n" + "".join(f"a,Good.,{cell}\n" for cell in cells))
+    assert read_items([path], Fields())[0].ratings == {0: 4, 1: 4.5, 2: 2, 3: 3}
+
+
+def test_ratings_may_be_listed_beside_the_reviews_or_within_them(write):
+    rows = [{"id": "a", "reviews": ["x", "y"], "ratings": [1, 5]}, {"id": "b", "reviews": [{"text": "x", "stars": 2}]}]
+    assert [item.ratings for item in read_items([write("r.jsonl", rows)], Fields())] == [{0: 1, 1: 5}, {0: 2}]
+
+
+@pytest.mark.parametrize("column", ["grade", "mood"])
+def test_a_named_rating_field_must_have_numbers(write, column):
+    with pytest.raises(DocumentError, match=column):
+        read_items([write("r.csv", "item,text,mood\na,Good.,glad\n")], Fields(rating_field=column))
+
+
+def test_an_id_matches_in_any_unicode_form(write):
+    path = write("r.csv", "item,text\ncaf\u00e9,Good.\ncafe\u0301,Bad.\n")
+    assert [(item.id, item.reviews) for item in read_items([path], Fields())] == [("caf\u00e9", ["Good.", "Bad."])]
+
+
+def test_a_row_of_only_stars_is_a_review_and_a_blank_line_is_not(write):
+    paths = [write("r.csv", "item,text,stars\na,Good.,5\na,,4\n"), write("r.txt", "Good.\n\nBad.\n")]
+    assert [item.count for item in read_items(paths, Fields())] == [2, 2]

@@ -1,23 +1,12 @@
 import json
 
 import pytest
-from bs4 import BeautifulSoup
 
-from cnatar.opinions import summarizer as summarizing
 from cnatar.opinions.summarizer import Summarizer
 from cnatar.opinions.text import tidy
 from cnatar.opinions.words import content, words
 
 pytestmark = pytest.mark.usefixtures("summarizer")
-
-
-@pytest.fixture
-def summarize(cli):
-    def call(items, *options):
-        lines = "".join(json.dumps({"id": id, "reviews": reviews}) + "\n" for id, reviews in items.items())
-        return cli("opinions", "summarize", *options, input=lines)
-
-    return call
 
 
 def records(result):
@@ -29,31 +18,19 @@ def test_every_sentence_is_backed_by_exact_quotations(summarize, kettle, method)
     result = summarize({"kettle": kettle}, "--format", "jsonl", "--method", method)
     (record,) = records(result)
     sentences = record["sentences"]
-    assert (result.status, result.err, list(record)) == (0, "", ["id", "summary", "sentences"])
-    assert 2 <= len(sentences) <= 6 and record["summary"] == " ".join(sentence["text"] for sentence in sentences)
+    assert (result.status, result.err, list(record)) == (0, "", ["id", "summary", "review_count", "sentences"])
+    assert 2 <= len(sentences) <= 10 and record["summary"] == " ".join(sentence["text"] for sentence in sentences)
     topics = [sentence["topic"] for sentence in sentences]
     assert topics[0] == 0 and topics == sorted(topics)
     for sentence in sentences:
-        assert list(sentence) == ["text", "topic", "quoted", "evidence"] and sentence["text"] == tidy(sentence["text"])
+        counted = ["support", "sentiment"] * (method in ("consensus", "quoted"))
+        assert list(sentence) == ["text", "topic", "quoted", *counted, "evidence"]
+        assert sentence["text"] == tidy(sentence["text"])
         assert all(source["text"] in kettle[source["review"]] for source in sentence["evidence"])
         evidence = " ".join(source["text"] for source in sentence["evidence"])
         assert content(sentence["text"]) <= content(evidence)
         assert sentence["quoted"] == (" ".join(words(sentence["text"])) in " ".join(words(evidence)))
-        assert sentence["quoted"] != (method == "generated") or method == "consensus"
-
-
-def test_only_whole_sentences_are_printed_if_the_judge_refuses_all_else(summarizer, kettle, monkeypatch):
-    class Sceptic:
-        def supports(self, pairs):
-            asked.extend(pairs)
-            return [False] * len(pairs)
-
-    asked = []
-    monkeypatch.setattr(summarizing, "load_judge", lambda runtime: Sceptic())
-    assert (
-        all(sentence.text == sentence.evidence[0].source for sentence in summarizer.summarize(kettle).sentences)
-        and asked
-    )
+        assert sentence["quoted"] != (method == "generated")
 
 
 @pytest.mark.parametrize("options", [[], ["--no-nucleus"]])
@@ -91,8 +68,8 @@ def test_covariances_shrink_from_root_to_leaves(summarizer, kettle):
     ],
 )
 def test_odd_reviews(summarize, reviews, summary):
-    result = summarize({"x": reviews})
-    assert result == (0, f"x\t{summary}\n", "")
+    result = summarize({"x": reviews}, "--format", "jsonl")
+    assert (result.status, records(result)[0]["summary"], result.err) == (0, summary, "")
 
 
 def test_a_sentence_and_its_own_clause_are_not_both_printed(summarizer):
@@ -125,19 +102,6 @@ def test_the_tree_indents_by_level_and_names_the_reviews(cli, write, kettle):
     for line in lines:
         _, text, place = line.strip().split("  ")
         assert text in kettle[int(place.removeprefix("[review ").removesuffix("]"))]
-
-
-def test_the_page_keeps_text_as_text(summarize, tmp_path):
-    summarize(
-        {"<i>x": ["Use &lt;script&gt;alert(1)&lt;/script&gt; <img src=x>."], "y": []},
-        "--format",
-        "html",
-        "-o",
-        tmp_path / "p",
-    )
-    page = BeautifulSoup((tmp_path / "p").read_text("utf-8"), "html.parser")
-    assert not page.select("script, img, i") and page.h2.text == "<i>x"
-    assert "<script>alert(1)</script>" in page.blockquote.text and "no review" in page.select_one(".error").text
 
 
 def test_the_input_is_never_overwritten(cli, write):

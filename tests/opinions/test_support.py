@@ -3,10 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from cnatar.opinions.selection import candidates as selection
-from cnatar.opinions.selection.candidates import Candidate
-from cnatar.opinions.selection.consensus import Consensus
-from cnatar.opinions.selection.support import Evidence, load_judge
+from cnatar.opinions.selection.support import Evidence, load_judge, premise
 from cnatar.opinions.text import passages
 from cnatar.settings import Runtime
 
@@ -19,8 +16,8 @@ REVIEWS = [
 
 def supported(claim, reviews):
     """The whole check: find the evidence, then judge it."""
-    candidate = Candidate(claim, False, Evidence(passages(reviews)).of(claim))
-    return bool(candidate.evidence) and load_judge(Runtime()).supports([candidate.inference])[0]
+    evidence = Evidence(passages(reviews)).of(claim)
+    return bool(evidence) and load_judge(Runtime()).supports([(premise(evidence), claim)])[0]
 
 
 @pytest.mark.parametrize("name", ["support_pairs.tsv", "support_pairs_2.tsv"])
@@ -75,10 +72,7 @@ def test_evidence_is_the_sentence_with_most_of_the_words(claim, evidence):
     assert [passage.source for passage in Evidence(passages(REVIEWS)).of(claim)] == evidence
 
 
-def test_a_claim_in_the_reviews_words_is_chosen_only_if_it_follows_from_them():
-    every = passages(REVIEWS)
+def test_a_claim_in_the_reviews_words_is_supported_only_if_it_follows_from_them():
     claims = ["The battery is gorgeous.", "The screen is terrible.", "It is loud.", "The battery is terrible."]
-    candidates = [Candidate(claim, False, Evidence(every).of(claim)) for claim in claims]
-    assert all(candidate.evidence for candidate in candidates)
-    chosen = selection.choose(candidates, Consensus(every, {}), load_judge(Runtime()).supports)
-    assert [candidate.text for candidate in chosen] == ["The battery is terrible."]
+    assert all(Evidence(passages(REVIEWS)).of(claim) for claim in claims)
+    assert [claim for claim in claims if supported(claim, REVIEWS)] == ["The battery is terrible."]

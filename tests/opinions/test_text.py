@@ -2,7 +2,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cnatar.opinions.selection.clauses import clauses
 from cnatar.opinions.text import cases, passages, recase, tidy
 from cnatar.opinions.words import stem
 
@@ -16,6 +15,8 @@ typed = st.lists(st.sampled_from([*"aI .!?\n<>&;😀é\x1b", "ok", "<br />", "&a
         ("It broke (twice).This is bad.I left.", ["It broke (twice).", "This is bad.", "I left."]),
         ("Dr. Li paid $3.50 at shop.com. Fine.", ["Dr. Li paid $3.50 at shop.com.", "Fine."]),
         ("Fish &amp; chips<br /><BR>So <b>&#34;hot.&#34; Yes", ["Fish & chips", 'So "hot."', "Yes"]),
+        ("Sen. Smith met Prof. Jones in Jan. 2020.", ["Sen. Smith met Prof. Jones in Jan. 2020."]),
+        ("Good fit. runs small", ["Good fit.", "runs small"]),
         ("很好用。电池不行。", ["很好用。", "电池不行。"]),
         ("👍👍 5/5 ...", []),
     ],
@@ -27,7 +28,7 @@ def test_splitting(review, sentences):
 @given(st.lists(typed | st.text(), max_size=3))
 def test_a_passage_is_an_exact_quotation_and_safe_to_print(reviews):
     for passage in passages(reviews):
-        assert passage.source in reviews[passage.review]
+        assert reviews[passage.review].startswith(passage.source, passage.start)
         assert not {"\n", "\x1b"} & set(tidy(passage.text))
 
 
@@ -53,23 +54,3 @@ def test_decoded_text_takes_the_reviewers_capitals():
 @pytest.mark.parametrize("forms", ["fit fits fitted fitting", "battery batteries", "size sizes sized", "glass glasses"])
 def test_inflections_share_a_stem(forms):
     assert len({stem(word) for word in forms.split()}) == 1
-
-
-@pytest.mark.parametrize(
-    ("sentence", "parts"),
-    [
-        ("I was worried, but the lid fits well", ["The lid fits well."]),
-        ("The cord is short, and it is too stiff.", ["The cord is short.", "It is too stiff."]),
-        (
-            "But it is very light because I removed the case.",
-            ["It is very light.", "It is very light because I removed the case."],
-        ),
-        ("I love that the lid is easy to clean.", ["The lid is easy to clean."]),
-        ("If you oil it, the hinge is very quiet.", []),
-        ("The box says it is steel, and it is rust proof.", []),
-        ("It is so big that by the time it is full, it is heavy.", []),
-        ("The only bad thing is, nothing fits.", []),
-    ],
-)
-def test_clauses(sentence, parts):
-    assert list(clauses(sentence)) == parts

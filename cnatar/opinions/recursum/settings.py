@@ -2,13 +2,11 @@
 
 import math
 from dataclasses import dataclass, fields
-from typing import Any, Literal
+from typing import Any
 
 from cnatar.errors import UsageError
 
 MAX_TOPICS = 400
-
-Method = Literal["consensus", "generated", "quoted", "verbatim", "paper"]
 
 
 @dataclass(frozen=True, kw_only=True)

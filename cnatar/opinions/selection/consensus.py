@@ -6,23 +6,22 @@ the reviewer's own story. The constants were chosen on the 28 development produc
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 
 import numpy as np
 
-from cnatar.opinions.selection.extractor import SENTENCES
 from cnatar.opinions.text import Passage, is_prose
 from cnatar.opinions.words import NARRATIVE, content, is_personal, stems
 from cnatar.stages.select.poisson import Gains
 
-LENGTH = 42.0
+LENGTH = 50.0
 """The words of the summary aimed at. The best overlap with it is somewhat longer."""
 PERSONAL_SENTENCE, NARRATIVE_WORD = 0.5, 0.1
 """What these count for, beside an impersonal sentence's other words."""
 AGREEMENT = 0.5
 """A term's weight grows with this power of the number of reviews that have it."""
-BACKGROUND = 0.5
+BACKGROUND = 0.4
 """The share of a summary's words that any product's would have."""
 REDUNDANCY = 0.5
 """A sentence is not added if over this share of its claim has been said."""
@@ -32,7 +31,12 @@ OVERHEAD = 3
 """In words. It favours whole thoughts over scraps."""
 PERSONAL_COST, ROUGH_COST = 3.0, 3.0
 """Charged as extra words: for the first person, and for careless typing."""
+READ, SHORTLIST = 80, 1000
+"""The sentences of an item that RecurSum reads, and those that they are chosen from. It is trained on up to 50."""
 COMMON_TERMS = 20_000
+_COMMONEST = "the and is a it to this for are of very but not they with in be you that great these well good has can"
+COMMON = {stem: 0.06 / rank**0.8 for rank, stem in enumerate(stems(_COMMONEST), 1)}
+"""The rates of the words that a summary of anything has, by Zipf's law."""
 
 
 def terms(text: str) -> list[str]:
@@ -63,10 +67,10 @@ class Consensus:
             weights[term] *= len(reviews[term]) ** AGREEMENT
         total = sum(weight for term, weight in weights.items() if " " not in term)
         self._rates = {term: weight / total for term, weight in weights.items()}
-        self._common = common
+        self.common = common
 
     def expected(self, term: str) -> float:
-        rate = (1 - BACKGROUND) * self._rates.get(term, 0) + BACKGROUND * self._common.get(term, 0)
+        rate = (1 - BACKGROUND) * self._rates.get(term, 0) + BACKGROUND * self.common.get(term, 0)
         return (
             LENGTH
             * rate
@@ -74,32 +78,58 @@ class Consensus:
             * (1 if NARRATIVE.isdisjoint(term.split()) else NARRATIVE_WORD)
         )
 
-    def choose(self, candidates: Sequence[str]) -> list[int]:
-        """Greedily, the candidates with the best expected F-measure against that summary. None repeats another."""
-        numbers: dict[str, int] = {}
-        uses = [
-            (row, numbers.setdefault(term, len(numbers))) for row, text in enumerate(candidates) for term in terms(text)
-        ]
-        sentence, term = np.array(uses, np.int64).reshape(-1, 2).T
-        gains = Gains(sentence, term, np.array([self.expected(term) for term in numbers]), len(candidates))
-        costs, claims = (
-            np.array([cost(text) for text in candidates]),
-            [content(text) or frozenset(stems(text)) for text in candidates],
-        )
+    def density(self, text: str) -> float:
+        """Roughly the share of a sentence that such a summary would have."""
+        return math.fsum(-math.expm1(-self.expected(term)) for term in set(terms(text))) / (cost(text) + OVERHEAD)
+
+    def representative(self, passages: Sequence[Passage]) -> list[Passage]:
+        """At most READ sentences that say what most reviews say, without all saying the same, in the reviews' order."""
+        if len(passages) <= READ:
+            return list(passages)
+        distinct = {passage.text.casefold(): number for number, passage in reversed(list(enumerate(passages)))}
+        claims = {number: content(passages[number].text) for number in distinct.values()}
+        worth = {word: self.expected(word) for claim in claims.values() for word in claim}
+        costs = {number: cost(passages[number].text) + 5 for number in claims}
+
+        def value(number: int) -> float:
+            return math.fsum(worth[word] for word in claims[number]) / costs[number]
+
+        left = sorted(claims, key=value, reverse=True)[:SHORTLIST]
         chosen: list[int] = []
-        hits, size, said = 0.0, LENGTH, set[str]()
-        while len(chosen) < min(SENTENCES, len(candidates)):
-            fresh = [
-                len(own & said) <= REDUNDANCY * len(own) and not any(claims[one] <= own for one in chosen)
-                for own in claims
-            ]
-            best = int(np.where(fresh, gains.values / (costs + OVERHEAD), -1).argmax())
-            if not fresh[best] or gains.values[best] / costs[best] < hits / size:
-                break
-            chosen.append(best)
+        while left and len(chosen) < READ:
+            chosen.append(best := max(left, key=value))
+            left.remove(best)
+            for word in claims[best]:
+                worth[word] *= 0.8
+        return [passages[number] for number in sorted(chosen)]
+
+    def order(self, texts: Sequence[str], first: Sequence[int] = (), *, to_the_end: bool = False) -> Iterator[int]:
+        """After `first`, greedily, the texts that raise the expected F-measure against that summary. None repeats.
+
+        With `to_the_end`, those that lower it follow.
+        """
+        if not texts:
+            return
+        numbers: dict[str, int] = {}
+        uses = [(row, numbers.setdefault(term, len(numbers))) for row, text in enumerate(texts) for term in terms(text)]
+        sentence, term = np.array(uses, np.int64).reshape(-1, 2).T
+        gains = Gains(sentence, term, np.array([self.expected(term) for term in numbers]), len(texts))
+        costs = np.array([cost(text) for text in texts])
+        claims = [content(text) or frozenset(stems(text)) for text in texts]
+        hits, size, said, fresh = 0.0, LENGTH, set[str](), np.ones(len(texts), bool)
+        for place in range(len(texts)):
+            best = (
+                first[place]
+                if place < len(first)
+                else int((fresh * gains.values / (costs + OVERHEAD) + fresh).argmax())
+            )
+            pays = to_the_end or gains.values[best] / costs[best] >= hits / size
+            if place >= len(first) and not (fresh[best] and pays):
+                return
+            yield best
             hits, size, said = hits + gains.values[best], size + costs[best], said | claims[best]
+            fresh &= [len(own & said) <= REDUNDANCY * len(own) and not claims[best] <= own for own in claims]
             gains.spend(best)
-        return chosen
 
 
 def cost(text: str) -> float:

@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Sequence, Set
 from itertools import pairwise
 
-from cnatar.opinions.selection.clauses import LEAST_WORDS
 from cnatar.opinions.text import is_prose
 from cnatar.opinions.words import FUNCTION, is_personal, stem, stems, words
 
+LEAST_WORDS = 4
 NEW_PAIRS = 1
 
 _COPULAS = ("is", "are", "was", "were", "s", "re")

@@ -12,7 +12,7 @@ from cnatar.encoders.model_folder import pretrained
 from cnatar.errors import SetupError
 from cnatar.languages import SUPPORT_JUDGE
 from cnatar.opinions.recursum.hardware import placement
-from cnatar.opinions.text import Passage
+from cnatar.opinions.text import Passage, tidy
 from cnatar.opinions.words import content, stem, stems, words
 from cnatar.settings import Runtime
 from cnatar.system.once import once
@@ -86,8 +86,12 @@ def _keeps_order(claim: str, source: Passage) -> bool:
     return all(word in remaining for word in stems(claim) if word in shared)
 
 
+def premise(evidence: Sequence[Passage]) -> str:
+    return " ".join(tidy(passage.text) for passage in evidence)
+
+
 class Judge:
-    """A natural-language-inference model."""
+    """An entailment model. It is slower than the one that counts points, but is not fooled by swapped subjects."""
 
     def __init__(self, device: str, bfloat16: bool) -> None:
         folder = store.hub_folder(SUPPORT_JUDGE)

@@ -1,0 +1,121 @@
+"""Which points are printed, and in what order."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from cnatar.errors import UsageError
+from cnatar.opinions.selection.consensus import Consensus
+from cnatar.opinions.selection.meanings import Meanings
+from cnatar.opinions.selection.points import Point
+from cnatar.opinions.words import is_description, is_personal
+from cnatar.types.words import count_words
+
+POINTS = 10
+"""The default length."""
+CLEAR = 0.3
+"""The least tone of an opinion that is printed for its support."""
+CLEAR_COMPLAINT = -0.6
+"""The tone at which one review's complaint is printed, if there is no other."""
+
+
+@dataclass(frozen=True)
+class Limit:
+    """At most this many points, and words. With neither, the summary ends where it has said enough."""
+
+    points: int | None = None
+    words: int | None = None
+
+    def __post_init__(self) -> None:
+        for name, value in vars(self).items():
+            if value is not None and value < 1:
+                raise UsageError(f"the summary's length is {value} {name}; give 1 or more")
+
+    @property
+    def is_given(self) -> bool:
+        return bool(self.points or self.words)
+
+    @property
+    def most_points(self) -> int:
+        return self.points or (self.words // 4 + 1 if self.words else POINTS)
+
+    def kept(self, order: Iterable[int], texts: Sequence[str]) -> list[int]:
+        """Of the texts that `order` numbers, best first, those that fit."""
+        numbers: list[int] = []
+        left = self.words or math.inf
+        for number in order:
+            if (size := count_words(texts[number])) <= left:
+                numbers.append(number)
+                left -= size
+            if len(numbers) == self.most_points:
+                break
+        return numbers
+
+
+def choose(points: Sequence[Point], consensus: Consensus, limit: Limit, *, any_point: bool) -> list[Point]:
+    """First the opinions that reviewers share. Then, while the summary is short, whatever adds most to it.
+
+    With `any_point`, that may be a neutral remark of one reviewer's.
+    """
+    if not any_point:
+        points = [point for point in points if point.sentiment != "neutral" or _is_common_fact(point)] or points
+    shared = list(_in_turn(points))
+    texts = [point.text for point in points]
+    order = consensus.order(texts, shared, to_the_end=limit.is_given)
+    return [points[number] for number in limit.kept(order, texts)]
+
+
+def _in_turn(points: Sequence[Point]) -> Iterator[int]:
+    """Praise and complaints each by support. A side's claim to the next place falls with each that it has had."""
+    sides = {
+        side: [number for number, point in enumerate(points) if point.sentiment == side and _is_shared(point)]
+        for side in ("positive", "negative")
+    }
+    lone = [number for number, point in enumerate(points) if point.tone < CLEAR_COMPLAINT]
+    sides["negative"] = sides["negative"] or sorted(lone, key=lambda number: len(points[number].text))[:1]
+    had = Counter[str]()
+    while waiting := [side for side in sides if sides[side]]:
+        side = max(
+            waiting, key=lambda side: (not had[side], math.sqrt(points[sides[side][0]].support) / (had[side] + 1))
+        )
+        had[side] += 1
+        yield sides[side].pop(0)
+
+
+def _is_common_fact(point: Point) -> bool:
+    return point.support > 3 and is_description(point.text)
+
+
+def _is_shared(point: Point) -> bool:
+    """Whether reviewers share this opinion. A reviewer's own story needs more of them, as it says less of the item."""
+    plain = not is_personal(point.text) and len(point.text.split()) <= 10
+    return abs(point.tone) > CLEAR and point.support >= (2 if plain else 4)
+
+
+def outline(points: Sequence[Point], meanings: Meanings) -> Iterator[tuple[str, Point]]:
+    """Each point with a label such as 1.2, after the more general one that it falls under. The larger side leads."""
+    weight = Counter[str]()
+    for point in points:
+        weight[point.sentiment] += point.support * (point.sentiment != "neutral")
+    ranked = sorted(points, key=lambda one: (-weight[one.sentiment], one.sentiment, not one.is_verdict, -one.support))
+    parents = [_parent(point, ranked[:place], meanings) for place, point in enumerate(ranked)]
+
+    def under(parent: int | None, prefix: str) -> Iterator[tuple[str, Point]]:
+        for turn, child in enumerate((place for place, own in enumerate(parents) if own == parent), 1):
+            yield f"{prefix}{turn}", ranked[child]
+            yield from under(child, f"{prefix}{turn}.")
+
+    return under(None, "")
+
+
+def _parent(point: Point, earlier: Sequence[Point], meanings: Meanings) -> int | None:
+    """The last of the earlier points that this one is a case of; a verdict on the whole item covers its side."""
+    kin = [place for place, other in enumerate(earlier) if other.sentiment == point.sentiment]
+    claims = [earlier[place].claim for place in kin]
+    follows = meanings.inferences([point.claim] * len(kin), claims)[0]
+    for place, odds in reversed(list(zip(kin, follows, strict=True))):
+        other = earlier[place]
+        if other.is_verdict or (odds > 0 and meanings.likeness([point.claim], [other.claim])[0, 0] > -1):
+            return place
+    return None

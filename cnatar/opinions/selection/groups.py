@@ -1,0 +1,133 @@
+"""Wordings that say the same, found by average linkage among the commonest."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.cluster.hierarchy import fcluster, linkage
+from scipy.spatial.distance import squareform
+
+from cnatar.opinions.selection.meanings import CLOSE, NEUTRAL, REWORDED, Meanings
+from cnatar.opinions.selection.statements import Statement
+from cnatar.types.arrays import Floats, Ints, best_first
+
+WORDINGS, SAMPLE = 600, 4000
+"""At most so many are grouped, and so many are read to find them, which keeps the cost linear."""
+VARIANTS = 4
+"""Of wordings that are nearly the same, only so many are grouped, which leaves room for the rarer points."""
+SAME = 0.5
+"""The least mean likeness within a group."""
+JUDGED = 6
+"""So many of a group's wordings are read in pairs by the judge."""
+APART, REPEAT = 0.0, -0.5
+"""A group is split where its parts agree less than the first, and two are joined if they agree more than the second."""
+GAP = 8.0
+"""Wordings are two points, too, if they agree this much less across than within."""
+KIN, LOOSE = -2.0, -1.0
+"""The likeness at which the judge is asked about two groups, and at which one wording joins a group unless opposed."""
+_FAR = 20.0  # Above any likeness.
+
+Said = Mapping[str, Sequence[Statement]]
+
+
+@dataclass(frozen=True)
+class Group:
+    wordings: list[str]
+    """The most typical first."""
+    estimate: int
+    """Of the reviews that it will turn out to have."""
+    is_verdict: bool = False
+    """All praise of the whole item that gives no reason is one group, and all such blame is another."""
+
+
+def groups(said: Said, meanings: Meanings) -> Iterator[Group]:
+    def reviews(texts: Iterable[str]) -> int:
+        return len({statement.passage.review for text in texts for statement in said[text]})
+
+    verdicts = [text for text in said if meanings.is_verdict(text)]
+    for tones in meanings.tones(verdicts), -meanings.tones(verdicts):
+        if own := [text for text, tone in zip(verdicts, tones, strict=True) if tone > 2 * NEUTRAL]:
+            yield Group(own, reviews(own), is_verdict=True)
+
+    texts = [text for text in said if not meanings.is_verdict(text)]
+    subjects = meanings.subjects(texts)
+    if rows := _commonest(texts, subjects, said):
+        common = [texts[row] for row in rows]
+        labels = _linked(likeness := meanings.likeness(common, common), SAME)
+        cosines = subjects @ subjects[rows].T
+        nearest = np.where(cosines.max(1) > CLOSE, labels[cosines.argmax(1)], 0)
+        for label in dict.fromkeys(labels):
+            members = np.flatnonzero(labels == label)
+            typical = likeness[np.ix_(members, members)].mean(1) + np.log(
+                [len(said[common[place]]) for place in members]
+            )
+            wordings = [common[place] for place in members[best_first(typical)]]
+            yield Group(wordings, reviews(texts[row] for row in np.flatnonzero(nearest == label)))
+
+
+def refined(found: Sequence[Group], meanings: Meanings) -> list[Group]:
+    """Vectors join "too big" to "too small", and miss some paraphrases. The judge parts the one and joins the other."""
+    kept = [group for group in found if group.is_verdict]
+    parts = [part for group in found if not group.is_verdict for part in _split(group, meanings)]
+    for part in sorted(parts, key=lambda part: -len(part.wordings)):
+        likeness = [-_FAR if own.is_verdict else meanings.likeness(part.wordings, own.wordings).mean() for own in kept]
+        nearest = (place for place in np.argsort(likeness)[::-1][:2] if likeness[place] > KIN)
+        if (same := next((place for place in nearest if _repeats(part, kept[place], meanings)), None)) is None:
+            kept.append(part)
+        else:
+            kept[same] = replace(kept[same], wordings=kept[same].wordings + part.wordings)
+    return kept
+
+
+def _split(group: Group, meanings: Meanings) -> list[Group]:
+    sample, rest = group.wordings[:JUDGED], group.wordings[JUDGED:]
+    if len(sample) == 1:
+        return [group]
+    labels = _linked(agreement := meanings.agreement(sample, sample), max(APART, _closest(agreement) - GAP))
+    parts = [
+        [text for text, own in zip(sample, labels, strict=True) if own == label] for label in dict.fromkeys(labels)
+    ]
+    nearest = np.argmax([meanings.likeness(rest, part).mean(1) for part in parts], 0) if rest else []
+    for text, part in zip(rest, nearest, strict=True):
+        parts[part].append(text)
+    return [replace(group, wordings=part) for part in parts]
+
+
+def _repeats(part: Group, whole: Group, meanings: Meanings) -> bool:
+    own, others = part.wordings[:3], whole.wordings[:3]
+    if len(own) == 1 and len(others) == 3 and meanings.likeness(own, whole.wordings).mean() > LOOSE:
+        # One wording beside so many is likelier a loose paraphrase than a point of its own.
+        return bool(meanings.inferences(own * 3, others)[1].mean() < 0.7)
+    within = min(_closest(meanings.agreement(texts, texts)) for texts in (own, others))
+    return bool(meanings.agreement(own, others).mean() > max(REPEAT, within - GAP))
+
+
+def _closest(agreement: Floats) -> float:
+    """How well a wording agrees with its nearest other, typically."""
+    return float(np.median(np.where(np.eye(len(agreement)), -_FAR, agreement).max(1)))
+
+
+def _commonest(texts: Sequence[str], subjects: Floats, said: Said) -> list[int]:
+    """The short, quotable wordings that most others come close to."""
+    rows = [row for row, text in enumerate(texts) if any(statement.quote for statement in said[text])]
+    if len(rows) <= WORDINGS:
+        return rows
+    step, uses = -(-len(texts) // SAMPLE), np.array([len(said[text]) for text in texts], np.float32)
+    blocks = np.array_split(subjects[rows], -(-len(rows) // 1000))
+    echoes = uses[rows] + step * np.concatenate(
+        [(block @ subjects[::step].T > CLOSE) @ uses[::step] for block in blocks]
+    )
+    lengths = np.array([max(len(texts[row].split()), 8) for row in rows])
+    kept: list[int] = []
+    for place in np.argsort(-echoes / lengths**2, kind="stable"):
+        if (subjects[kept] @ subjects[rows[place]] > REWORDED).sum() < VARIANTS:
+            kept.append(rows[place])
+        if len(kept) == WORDINGS:
+            break
+    return kept
+
+
+def _linked(likeness: Floats, least: float) -> Ints:
+    if len(likeness) == 1:
+        return np.ones(1, np.int64)
+    return np.asarray(fcluster(linkage(squareform(_FAR - likeness, checks=False), "average"), _FAR - least, "distance"))

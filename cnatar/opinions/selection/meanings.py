@@ -1,0 +1,146 @@
+"""What statements mean, as vectors: how alike two are, and whether one is praise or a complaint."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.special import logit
+
+from cnatar import encoders
+from cnatar.errors import SetupError
+from cnatar.opinions.selection.statements import Statement
+from cnatar.opinions.selection.tone import regression
+from cnatar.opinions.words import FUNCTION, content, words
+from cnatar.settings import Runtime
+from cnatar.types.arrays import Floats, best_first
+
+SUBJECTS = "sentence-transformers/all-MiniLM-L6-v2"
+"""Its vectors tell what a statement is about."""
+CLAIMS = "sentence-transformers/sentence-t5-base"
+"""Its vectors tell what is said of that, and in what tone."""
+JUDGE = "cross-encoder/nli-MiniLM2-L6-H768"
+MODELS = SUBJECTS, CLAIMS, JUDGE
+ABOUT, NEAR, CLOSE, REWORDED = 0.32, 0.3, 0.55, 0.75
+"""Cosines of subjects: on a query's aspect, worth comparing, probably one point, and nearly the same words."""
+SWAY = 3.0
+"""In log odds, at the most."""
+NEUTRAL = 0.25
+"""A tone within this of zero is neither praise nor complaint."""
+
+_VERDICT = content(
+    "i we my our me am m ve very really so just absolutely totally overall all far pretty quite super such what much "
+    "highly definitely extremely love like enjoy hate great good nice excellent awesome amazing perfect fantastic "
+    "wonderful best ever happy pleased satisfied glad bad terrible awful horrible worst poor disappointed unhappy "
+    "not t don didn recommend product item purchase buy thing one device unit everything about new little superb "
+    "decent outstanding lovely brilliant terrific incredible star five junk garbage anyone everyone"
+)
+_NO_NAMES = FUNCTION | set(words("one time year week month morning price point feature issue problem review way size"))
+
+
+class Meanings:
+    def __init__(self, reviews: Sequence[str], runtime: Runtime) -> None:
+        self._runtime = runtime
+        self._known: dict[str, dict[str, Floats]] = {SUBJECTS: {}, CLAIMS: {}}
+        self._judged: dict[tuple[str, str], Floats] = {}
+        self._names = item_names(reviews)
+        self._verdict_words = _VERDICT | content(" ".join(self._names))
+        name = "|".join(map(re.escape, sorted(self._names))) or "(?!)"
+        self._naming = re.compile(rf"\b(?:this|these|the|my|our)(?: new| little)?(?: (?:{name})s?\b)+(?!['’])", re.I)
+        # Other ways to name it: "love my Dot", "a cool Nokia phone", "the Lumia 900 is a good phone".
+        self._calling = re.compile(
+            r"(?<=ove my )\w+(?: [A-Z]\w+)?|(?<=ove our )\w+"
+            rf"|(?<= )(?:cool |solid |fine |neat |[A-Z0-9]\w* )+(?=(?:{name})\b)"
+            rf"|^(?:[\w-]+ ){{1,4}}is (?=(?:an?|the) (?:\w+ ){{1,2}}(?:{name})\W*$)"
+        )
+
+    def unnamed(self, text: str) -> str:
+        """With "it" for the item's name, which would make all that is said of it look alike."""
+        return self._naming.sub(lambda name: "it" if name.start() else "It", text)
+
+    def is_verdict(self, text: str) -> bool:
+        """Whether it judges the whole item and gives no reason."""
+        return content(self._calling.sub("", text)) <= self._verdict_words
+
+    def about(self, query: str, statements: Sequence[Statement]) -> list[Statement]:
+        """Those that have the query's words, or come near it in subject."""
+        vectors = self.subjects([query, *(self.unnamed(statement.text) for statement in statements)])
+        wanted = content(query) or {query}
+        near = zip(statements, vectors[1:] @ vectors[0] > ABOUT, strict=True)
+        return [statement for statement, is_near in near if is_near or wanted <= content(statement.text)]
+
+    def subjects(self, texts: Sequence[str]) -> Floats:
+        return self._vectors(SUBJECTS, texts)
+
+    def claims(self, texts: Sequence[str]) -> Floats:
+        return self._vectors(CLAIMS, texts)
+
+    def _vectors(self, model: str, texts: Sequence[str]) -> Floats:
+        known = self._known[model]
+        if new := [text for text in dict.fromkeys(texts) if text not in known]:
+            known.update(zip(new, self._load(model).sentences(new), strict=True))
+        return np.array([known[text] for text in texts])
+
+    def _load(self, model: str) -> encoders.Encoder:
+        try:
+            return encoders.load(model, self._runtime)
+        except SetupError as error:
+            raise SetupError(f"{error}; or use --method verbatim, which needs no download") from error
+
+    def likeness(self, texts: Sequence[str], others: Sequence[str]) -> Floats:
+        """Roughly the log odds that two statements make one point. Opposite tones lower them. -> (texts, others)"""
+        subjects, claims = (vectors(texts) @ vectors(others).T for vectors in (self.subjects, self.claims))
+        own, other = self.tones(texts)[:, None], self.tones(others)
+        return 8 * subjects + 50 * claims - 45 - 5 * (own * other < 0) * np.maximum(abs(own - other) - 0.7, 0)
+
+    def mean_likeness(self, texts: Sequence[str], weights: Floats) -> Floats:
+        """Of each text to them all, or to the heaviest if they are many."""
+        heaviest = best_first(weights)[:100]
+        return self.likeness(texts, [texts[place] for place in heaviest]) @ weights[heaviest] / weights[heaviest].sum()
+
+    def agreement(self, texts: Sequence[str], others: Sequence[str]) -> Floats:
+        """Likeness, corrected by the judge, which is slow but tells "clean" from "big". -> (texts, others)"""
+        ones, twos = [text for text in texts for _ in others], [*others] * len(texts)
+        follows, contradicts = (
+            both.reshape(2, len(texts), -1).max(0) for both in self.inferences(ones + twos, twos + ones)
+        )
+        return self.likeness(texts, others) + np.clip(follows, -5, 3) - 6 * contradicts**4
+
+    def tones(self, texts: Sequence[str]) -> Floats:
+        """About 1 for praise, -1 for a complaint and 0 for neither."""
+        if not texts:
+            return np.zeros(0)
+        centre, direction = regression(self._load(CLAIMS))
+        return (self.claims(texts) - centre) @ direction
+
+    def inferences(self, premises: Sequence[str], claims: Sequence[str]) -> tuple[Floats, Floats]:
+        """The log odds that each claim follows from its premise, and the chance that it contradicts it."""
+        if not premises:
+            return np.zeros(0), np.zeros(0)
+        judge, pairs = self._load(JUDGE), list(zip(premises, claims, strict=True))
+        if new := [pair for pair in dict.fromkeys(pairs) if pair not in self._judged]:
+            self._judged.update(zip(new, judge.probabilities(*zip(*new, strict=True)), strict=True))
+        chances = np.array([self._judged[pair] for pair in pairs])
+        follows, contradicts = (chances[:, judge.labels.index(label)] for label in ("entailment", "contradiction"))
+        return logit(follows) - [sway(*pair) for pair in pairs], contradicts
+
+
+def sway(premise: str, claim: str) -> float:
+    """The log odds that the models wrongly give to a partial echo, as of "easy to clean" in "easy to open"."""
+    shared = len(content(claim) & content(premise)) / (len(content(claim)) or 1)
+    return SWAY * 4 * shared * (1 - shared)
+
+
+def item_names(reviews: Sequence[str]) -> set[str]:
+    """What reviewers call the item: the nouns that they often put after "this", and not far oftener after "the"."""
+    pointed, other = (
+        Counter(word for review in reviews for word in set(re.findall(rf"\b(?:{before}) (\w+)", review.lower())))
+        for before in ("this|these|love my|love our", "the|a|an|my|great|good|nice|best")
+    )
+    nouns = {word for word in pointed if other[word] and word not in _NO_NAMES and not content(word) <= _VERDICT}
+    least = max(2, len(reviews) / 100, max((pointed[noun] for noun in nouns), default=0) / 5)
+    names = {noun for noun in nouns if pointed[noun] >= max(least, other[noun] / 10)}
+    # The second word of a name such as "Echo Dot".
+    pairs = (pair for review in reviews for pair in re.findall(r"\b(\w+) (?=([A-Z][a-z]+)\b)", review))
+    second = Counter(word.lower() for first, word in pairs if first.lower() in names)
+    return names | {word for word, count in second.items() if count >= least and word not in _NO_NAMES}

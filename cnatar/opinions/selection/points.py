@@ -1,0 +1,179 @@
+"""Statements to points: group those that say the same, word each group, and count the reviews that agree."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence, Set
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from cnatar.opinions.selection.consensus import Consensus
+from cnatar.opinions.selection.groups import Group, groups, refined
+from cnatar.opinions.selection.meanings import NEAR, NEUTRAL, Meanings, sway
+from cnatar.opinions.selection.statements import NEGATION, Statement
+from cnatar.opinions.summary import Sentiment
+from cnatar.opinions.text import Passage, is_prose
+from cnatar.opinions.words import is_description, is_personal
+
+FEW = 100
+"""With fewer wordings than this, every group is counted."""
+AGREES = 0.7
+"""What a wording needs to be counted: its likeness to the group, plus half the log odds that it entails the point."""
+MEMBER, ENTAILED = 2.5, 1.5
+"""What being in the group adds, and the most that entailment does."""
+SHORT, DOUBT = 10, 0.35
+"""Long statements can share a subject and say different things. So for each word that a wording and the point have
+over SHORT, being in the group counts DOUBT less, and no entailment counts DOUBT more."""
+FOLLOWS = 1.0
+"""The log odds at which the judge is believed that one statement entails another."""
+OPPOSITE = 0.99
+"""The chance at which it is believed that they contradict. It finds lesser ones between mere paraphrases."""
+SHARED = 0.5
+"""A point is a repeat if this share of its wordings is counted for better supported ones."""
+DESCRIPTION = 1.5
+"""What a description's tone is multiplied by: people describe what pleases or annoys them."""
+CONTEXT = 12
+"""So many reviews are read for the mood in which they report a fact."""
+
+
+@dataclass(frozen=True)
+class Point:
+    quoted: Statement
+    wordings: dict[str, list[Statement]]
+    """All the statements that make it, by their text as it is matched. The quoted one's comes first."""
+    tone: float
+    is_verdict: bool
+
+    @property
+    def text(self) -> str:
+        return self.quoted.quote or self.quoted.text
+
+    @property
+    def claim(self) -> str:
+        return next(iter(self.wordings))
+
+    @cached_property
+    def evidence(self) -> tuple[Passage, ...]:
+        """A sentence from each review that makes the point: the quoted one, then the others in the reviews' order."""
+        passages = [statement.passage for own in self.wordings.values() for statement in own]
+        first: dict[int, Passage] = {}
+        for passage in self.quoted.passage, *sorted(passages, key=lambda passage: passage.review):
+            first.setdefault(passage.review, passage)
+        return tuple(first.values())
+
+    @property
+    def support(self) -> int:
+        return len(self.evidence)
+
+    @property
+    def sentiment(self) -> Sentiment:
+        return sentiment(self.tone)
+
+
+def sentiment(tone: float) -> Sentiment:
+    return "positive" if tone > NEUTRAL else "negative" if tone < -NEUTRAL else "neutral"
+
+
+class Tally:
+    """One item's statements, under their distinct wordings."""
+
+    def __init__(self, statements: Sequence[Statement], meanings: Meanings, consensus: Consensus) -> None:
+        self._meanings, self._consensus = meanings, consensus
+        self._said: defaultdict[str, list[Statement]] = defaultdict(list)
+        self._reviews: defaultdict[int, list[str]] = defaultdict(list)
+        for statement in statements:
+            self._said[text := meanings.unnamed(statement.text)].append(statement)
+            self._reviews[statement.passage.review].append(text)
+        self._specific = [text for text in self._said if not meanings.is_verdict(text)]
+        self._subjects = meanings.subjects(self._specific)
+
+    def points(self, most: int) -> list[Point]:
+        """About `most` of praise and as many complaints, if there are so many, the best supported first."""
+        taken, found = Counter[Sentiment](), list[Group]()
+        for group in sorted(groups(self._said, self._meanings), key=lambda group: -group.estimate):
+            taken[side := sentiment(self._tone(group.wordings))] += 1
+            if taken[side] <= (most // 2 if side == "neutral" else most) or len(found) < most or len(self._said) < FEW:
+                found.append(group)
+        found = refined(found, self._meanings)
+        grouped = {text for group in found if len(group.wordings) > 1 for text in group.wordings}
+        return list(_distinct(filter(None, (self._counted(group, grouped) for group in found))))
+
+    def _tone(self, wordings: Sequence[str]) -> float:
+        return float(np.median(self._meanings.tones(wordings)))
+
+    def _counted(self, group: Group, grouped: Set[str]) -> Point | None:
+        if not (quotable := self._quotable(group)):
+            return None
+        claim, quoted = self._best_worded(quotable)
+        agreeing = group.wordings if group.is_verdict else self._agreeing(claim, group.wordings, grouped)
+        said = {text: self._said[text] for text in (claim, *agreeing)}
+        return Point(quoted, said, self._point_tone(claim, said), group.is_verdict)
+
+    def _point_tone(self, claim: str, said: dict[str, list[Statement]]) -> float:
+        tone, describes = self._tone(list(said)), is_description(claim)
+        # A reviewer's story that is neutral by itself stays so, whatever goes with it.
+        tone = DESCRIPTION * tone if describes else min(tone, self._tone([claim]), key=abs)
+        if abs(tone) < 2 * NEUTRAL and (describes or NEGATION.search(claim)) and (mood := self._mood(said)) * tone > 0:
+            return tone + mood
+        return tone
+
+    def _mood(self, said: dict[str, list[Statement]]) -> float:
+        """The tone of what else these reviewers say. It tells that a fact, as "it is not unlocked", is a complaint."""
+        reviews = list(dict.fromkeys(one.passage.review for same in said.values() for one in same))[:CONTEXT]
+        others = [text for review in reviews for text in self._reviews[review][:4] if text not in said]
+        return float(self._meanings.tones(others).sum() / (len(others) + 4)) if len(reviews) > 1 else 0
+
+    def _quotable(self, group: Group) -> list[tuple[str, Statement]]:
+        """The statements that stand alone; failing any, those that keep their tone with the "but" that follows."""
+        options = [(text, one) for text in group.wordings for one in self._said[text] if one.quote]
+        if (alone := [option for option in options if option[1].alone]) or group.is_verdict:
+            return alone
+        side = sentiment(self._tone(group.wordings))
+        return [option for option in options[:8] if sentiment(self._tone([option[1].quote or ""])) == side]
+
+    def _best_worded(self, quotable: Sequence[tuple[str, Statement]]) -> tuple[str, Statement]:
+        """The one that is most like the others, has a clear tone, reads well, and has the words that reviewers use."""
+        texts = list(dict.fromkeys(text for text, _ in quotable))
+        tones, weights = self._meanings.tones(texts), np.sqrt([len(self._said[text]) for text in texts])
+        clear = 6 * np.minimum(np.sign(np.median(tones)) * tones, 0.6)
+        typical = dict(zip(texts, self._meanings.mean_likeness(texts, weights) + clear, strict=True))
+
+        def merit(option: tuple[str, Statement]) -> float:
+            text, quote = option[0], option[1].quote or ""
+            size = len(quote.split())
+            faults = 0.5 * max(size - 7, 0) + (size < 4) + is_personal(quote) + (not is_prose(quote))
+            return float(typical[text] - faults + 10 * self._consensus.density(quote))
+
+        return max(quotable, key=merit)
+
+    def _agreeing(self, claim: str, wordings: list[str], grouped: Set[str]) -> list[str]:
+        """The other wordings that make the point."""
+        meanings = self._meanings
+        near = self._subjects @ meanings.subjects(wordings).mean(0) > NEAR
+        if not (texts := [self._specific[row] for row in np.flatnonzero(near) if self._specific[row] != claim]):
+            return []
+        same = np.array(texts, object)[:, None] == np.array(wordings, object)  # A wording is no witness for itself.
+        member, anywhere = same.any(1), np.array([text in grouped for text in texts])
+        scores = (meanings.likeness(texts, wordings) * ~same).sum(1) / np.maximum((~same).sum(1), 1)
+        excess = DOUBT * np.maximum([len(f"{claim} {text}".split()) - SHORT for text in texts], 0)
+        scores += member * np.maximum(MEMBER - excess, 0)
+        tone = self._tone(wordings)
+        scores[np.sign(tone) * meanings.tones(texts) < min(-NEUTRAL, abs(tone) - 1)] = -np.inf
+
+        # The judge is slow, so it reads only the groups' wordings, and those whose fate it can change.
+        doubt = 1 + excess + np.array([sway(text, claim) for text in texts]) / 2
+        due = np.flatnonzero((scores + ENTAILED > AGREES) & (anywhere | (scores - doubt < AGREES)))
+        follows, contradicts = meanings.inferences([texts[place] for place in due], [claim] * len(due))
+        scores[due] += np.clip(follows / 2, -doubt[due], ENTAILED)
+        # What makes another point makes this one too only if it entails it, as "clean and big" does "big".
+        scores[due[(contradicts > OPPOSITE) | ((anywhere & ~member)[due] & (follows < FOLLOWS))]] = -np.inf
+        return [texts[place] for place in np.flatnonzero(scores > AGREES)]
+
+
+def _distinct(points: Iterable[Point]) -> Iterator[Point]:
+    """The best supported first, without those whose statements are largely counted already."""
+    counted: set[str] = set()
+    for point in sorted(points, key=lambda point: -point.support):
+        if len(counted & point.wordings.keys()) < SHARED * len(point.wordings):
+            counted |= point.wordings.keys()
+            yield point

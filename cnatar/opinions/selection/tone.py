@@ -1,0 +1,57 @@
+"""Praise or complaint: a ridge regression from a statement's vector, fitted on these model-written examples.
+
+A classifier trained on film reviews does worse: it takes "it is very quiet" and "it boils quickly" for complaints.
+"""
+
+from functools import cache
+
+import numpy as np
+
+from cnatar.encoders import Encoder
+from cnatar.types.arrays import Floats
+
+RIDGE = 0.3
+
+_PRAISE = """
+This is great. I love it. It works very well. Excellent quality. I am very happy with it. That is a real advantage.
+No problems at all. It never fails. It is sturdy. It does the job. It is fast. It fits. It is simple to operate.
+It doesn't get in the way. It takes no time. Well made. The price is low. It is gentle and smooth. It is handy.
+I would buy it again. The place was spotless. It has lasted for years. It makes no mess. They were quick to help.
+It is quiet. It heats quickly. It came early. It is light. It is true to size. It stays put. It is compact. Not bad.
+It doesn't slip. There is no lag. It holds a charge. The picture is sharp. It saves me time. The seats are roomy.
+It is close to everything. My kids enjoy it. It cured my headaches. The blade cuts cleanly. It dries in minutes.
+I can't fault it. Nothing to complain about. The food was fresh. It is cozy. It pairs instantly. The story is moving.
+It has many features. It doesn't wake the baby. The instructions are clear. It came well packed. It is as described.
+The motor is powerful. The signal is strong. It cooks fast. It loads quickly. The trunk is large. The tank holds plenty.
+"""
+_COMPLAINTS = """
+This is terrible. I hate it. It does not work well. Poor quality. I am very unhappy with it. That is a real drawback.
+There is a problem. It often fails. It is flimsy. It stopped after a month. It is slow. It doesn't fit. It takes ages.
+It is confusing to operate. It gets in the way. It could be better. It is a bit pricey. It is too wide. I sent it back.
+The place was dirty. I wish it had more settings. It makes a mess. A part is missing. It is a little thin. It rattles.
+It runs narrow. It drips. It freezes constantly. It came late. It dents easily. It nags me all the time. The seam split.
+The paint peeled. The hinge cracked. It shrank in the wash. It rusted. The glue came undone. It wobbles. It gets hot.
+The traffic woke me up. It gave me a rash. The signal is weak. It loses its charge. The seats are cramped. Not great.
+The strap snapped. It arrived damaged. Nobody answered. The food was bland. It is locked. The story drags. It buzzes.
+It is full of bugs. The bristles shed. It clogs. The lining wore through. It is hard to open. Save your money.
+The fan has hardly any power. The paper tears easily. It wears out quickly. The flow is very low.
+"""
+_NEUTRAL = """
+I ordered it last week. It is in the living room. I got it for my son. It is blue. I have two of them. We came by train.
+It comes in a box. I use it in the morning. This is the second model. I am six feet tall. I saw it online.
+It has a button on the side. We stayed for three days. My wife chose it. I opened the package. It was a birthday gift.
+I am still trying it out. I am with another carrier. It is set in the past. I have had it for a year. I called them.
+I bought it for her swimming lessons. I wear it outside. We were there on business.
+It is made of steel. I plugged it in. This is my third pair. I got it for work.
+"""
+
+
+@cache
+def regression(encoder: Encoder) -> tuple[Floats, Floats]:
+    """The centre of the vectors, and the direction in which tone rises from -1, a complaint, to 1, praise."""
+    kinds = [[f"{text.strip()}." for text in own.split(".")[:-1]] for own in (_COMPLAINTS, _NEUTRAL, _PRAISE)]
+    vectors = encoder.sentences([text for kind in kinds for text in kind])
+    tones = np.repeat([-1, 0, 1], [len(kind) for kind in kinds])
+    centred = vectors - vectors.mean(0)
+    weights = np.linalg.solve(centred @ centred.T + RIDGE * np.eye(len(tones)), tones)
+    return vectors.mean(0), (weights @ centred).astype(np.float32)

@@ -1,0 +1,67 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from cnatar.opinions.selection.meanings import Meanings, item_names
+from cnatar.opinions.selection.retractions import lasting
+from cnatar.opinions.selection.statements import statements
+from cnatar.opinions.text import passages
+from cnatar.opinions.words import words
+from cnatar.settings import Runtime
+
+
+@pytest.mark.parametrize(
+    ("review", "quotes"),
+    [
+        ("The cord is short, and it is too stiff.", ["The cord is short.", "It is too stiff."]),
+        ("Easy setup, great sound", ["Easy setup.", "Great sound."]),
+        ("The lid and the cord are thin.", ["The lid and the cord are thin."]),
+        ("The lid is thin and very loose.", ["The lid is thin and very loose."]),
+        ("It is not fast and easy to use.", ["It is not fast and easy to use."]),
+        ("It is better than I expected.", ["It is better than I expected."]),
+        ("Nothing but trouble.", ["Nothing but trouble."]),
+        ("It is quiet, but it leaks.", ["It is quiet, but it leaks.", "It leaks."]),
+        ("It is quiet. But it leaks.", ["It leaks."]),
+        ("It is quiet. If you never turn it on.", ["If you never turn it on."]),
+        ("If you oil it, the hinge is quiet.", ["If you oil it, the hinge is quiet."]),
+        ("Unlike my old one, it is quiet.", ["Unlike my old one, it is quiet."]),
+        ("I was afraid it would leak, but it doesn't.", ["I was afraid it would leak, but it doesn't."]),
+        ("I was worried, but it is very quiet.", ["It is very quiet."]),
+        ("At first it was quiet, and it was fast.", []),
+        ("I hoped it would be quiet.", []),
+        ("The box says it is steel, and it is rust proof.", []),
+        ("My old kettle leaked. It was loud.", []),
+        ("Is it quiet?", []),
+    ],
+)
+def test_a_quotation_keeps_what_limits_it(review, quotes):
+    assert [statement.quote for statement in statements(passages([review])) if statement.quote] == quotes
+
+
+@given(st.lists(st.sampled_from([*",.?;", " but ", " and ", "it is ", "good", "if ", " ", "So ", "..."])).map("".join))
+def test_a_quotation_is_a_run_of_its_sentences_words(review):
+    for statement in statements(passages([review])):
+        assert " ".join(words(statement.quote or statement.text)) in " ".join(words(statement.passage.text))
+
+
+@pytest.mark.parametrize(
+    ("review", "stands"),
+    [
+        ("It worked very well. A week later it stopped responding.", False),
+        ("It worked great for two months.", False),
+        ("The zip was lovely and smooth for a few days.", False),
+        ("Works great. Update: it died.", False),
+        ("The battery is great. I like the case. The battery no longer holds a charge.", False),
+        ("It has worked well for two months.", True),
+        ("It boils fast. The zip stopped working after a week.", True),
+        ("The staff were friendly. The wifi was slow.", True),
+    ],
+)
+def test_praise_that_is_taken_back_is_not_counted(summarizer, review, stands):
+    said = statements(passages([review]))
+    assert (said[0] in lasting(said, Meanings([review], Runtime()))) == stands
+
+
+def test_the_items_name_is_told_from_its_parts():
+    reviews = ["This Echo Dot is loud.", "I love my Echo Dot.", "The cord is short at this price.", "Buy the echo."]
+    assert item_names(reviews) == {"echo", "dot"}
