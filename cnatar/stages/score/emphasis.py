@@ -6,7 +6,7 @@ from cnatar.stages.score.echoes import sentence_echoes
 from cnatar.stages.score.sections import Sections
 from cnatar.stages.score.sentence_kinds import SentenceKinds
 from cnatar.types.analysis import Analysis
-from cnatar.types.arrays import Floats, group_z_scores, places_in_runs
+from cnatar.types.arrays import Floats, group_z_scores, places_in_runs, runs
 
 SHORT = 8  # Words.
 
@@ -33,7 +33,10 @@ def cue_points(analysis: Analysis, sections: Sections, kinds: SentenceKinds, tru
     """Findings and obligations earn points, and definitions, formulas and signposts lose them."""
     cues = kinds.cues
     aside = DEFINITION * cues["definition"] + DEFINITION / 2 * sections.defining + SIGNPOST * cues["signpost"]
-    aside += FORMULA * kinds.formula + CITATION * kinds.citing
+    # A paragraph that is half citations is all background: earlier work, or the law.
+    paragraph = runs([(sentence.document, sentence.paragraph) for sentence in analysis.sentences])
+    background = np.minimum(2 * np.bincount(paragraph, kinds.citing) / np.bincount(paragraph), 1)[paragraph]
+    aside = aside + FORMULA * kinds.formula + CITATION * (kinds.citing + background)
     # "We find" and "must" mean less in a story than in a report.
     stated = FINDING * cues["finding"] + OBLIGATION * cues["obligation"] + CONCLUSION * cues["concluding"]
     stated += QUESTION * kinds.question + SCRAP * (analysis.lengths < SHORT)

@@ -16,7 +16,7 @@ from cnatar.stages.score.word_roles import roles_of
 from cnatar.types.analysis import Analysis, Priors
 from cnatar.types.arrays import Bools, Floats, Ints, places_in_runs, z_scores
 
-OPENING, OPENING_FITNESS = 3, 1.4
+OPENING, OPENING_FITNESS = 3, 1.7
 RAISED, LOWERED = 1 / 3, 1 / 2  # The power of its points in a sentence's own fitness, beside their part in its votes.
 BROKEN = 3  # A sentence that is not whole counts as leaning this many times over.
 QUERY_RESTART, QUERY_TOPIC, QUERY_FITNESS = 0.25, 1.25, 0.1  # The powers of relevance in each.
