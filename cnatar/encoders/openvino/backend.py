@@ -24,6 +24,7 @@ from cnatar.system.once import once
 from cnatar.types.arrays import Floats, Ints, unit
 
 ROW = 128  # Long enough to pay for reading the weights, short enough that attention across the row costs little.
+ALIGNMENT = 8  # Rows of a few widths spare OpenVINO from planning for each anew.
 RECIPE = 3  # Raise it whenever conversion gives other numbers.
 
 log = logging.getLogger("cnatar")
@@ -70,7 +71,7 @@ class OpenVinoBackend:
         return words, sums[len(words) :].copy()
 
     def _encode(self, sequences: Sequences, row: list[int]) -> tuple[Ints, Floats]:
-        pack = sequences.pack([row])
+        pack = sequences.pack([row], ALIGNMENT)
         if not len(pack.wanted):
             return pack.readers, np.zeros((0, self._width), np.float32)
         if not hasattr(self._local, "request"):
