@@ -1,7 +1,7 @@
 """`POST /rank`, which keeps nothing, and the page that describes it."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import partial
 
 from fastapi import APIRouter, Request
@@ -49,11 +49,33 @@ def routes(ranker: Ranker, workers: Workers, limits: Limits, tokenizers: Tokeniz
 
 def _answer(ranker: Ranker, tokenizers: Tokenizers, upload: Upload, job: Job) -> Response:
     items, several = upload.read()
+    if any(options.format == "pdf" for _, options in items):
+        return _highlighted(ranker, tokenizers, upload, items, job)
     results = [result for item, options in items for result in _rank(ranker, tokenizers, item, options, job)]
     if several or len(results) > 1 or (items[0][1].asks_several and isinstance(results[0], Ranking)):
         return responses.json([result.to_dict() for result in results])
     [result] = results
     return responses.json(result.to_dict(), responses.status_of(result.code) if isinstance(result, Failure) else 200)
+
+
+def _highlighted(
+    ranker: Ranker,
+    tokenizers: Tokenizers,
+    upload: Upload,
+    items: Sequence[tuple[Document | Failure, schema.Options]],
+    job: Job,
+) -> Response:
+    from cnatar.writers import pdf
+
+    (item, options), data = items[0], upload.parts()[0].data
+    if len(items) > 1 or options.asks_several or not data.startswith(b"%PDF-"):
+        raise UsageError("format=pdf highlights one PDF, for one question at most")
+    if not (options.n or options.percent or options.words or options.tokens):
+        options = options.model_copy(update={"percent": pdf.USUAL.percent})
+    [result] = _rank(ranker, tokenizers, item, options, job)
+    if isinstance(result, Failure):
+        return responses.json(result.to_dict(), responses.status_of(result.code))
+    return responses.pdf(pdf.highlighted(data, result), result.id)
 
 
 def _rank(

@@ -42,7 +42,7 @@ def json(value: Any, status: int = 200) -> Response:
     return Response(records.dumps(value) + "\n", status, HEADERS, "application/json")
 
 
-def page(template: str, status: int = 200, **values: Any) -> Response:
+def page(template: str, status: int = 200, /, **values: Any) -> Response:
     return HTMLResponse(html.render(template, package="cnatar.server", **values), status, HEADERS)
 
 

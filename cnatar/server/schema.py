@@ -1,7 +1,7 @@
 """What `POST /rank` takes and gives. These check the options, and make the OpenAPI description."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import AliasChoices, BaseModel, Field, ValidationError
 
@@ -27,6 +27,7 @@ class Options(BaseModel):
     )
     query_field: str | None = Field(None, description="Or the field that holds a row's own question or questions.")
     text_field: str | None = Field(None, description="The field that holds a row's text. By default, `text`.")
+    format: Literal["json", "pdf"] = Field("json", description="`pdf` gives a PDF back with its best highlighted.")
     language: str | None = Field(None, max_length=40, description="A code such as `de`. By default it is detected.")
 
     @classmethod

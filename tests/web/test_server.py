@@ -11,6 +11,7 @@ from urllib.parse import urlencode
 
 import httpx
 import psutil
+import pypdfium2
 import pytest
 from fastapi.openapi.models import OpenAPI
 from fpdf import FPDF
@@ -89,6 +90,8 @@ def test_a_pdf_is_read_and_its_record_fits_the_description(client):
     record = client.post("/rank?n=1", files={"file": ("report.pdf", bytes(pdf.output()))}).json()
     assert (record["id"], record["sentence_count"], record["sentences"][0]["page"]) == ("report.pdf", 3, 1)
     assert schema.Record.model_validate(record).model_dump(exclude_none=True) == record
+    with pypdfium2.PdfDocument(client.post("/rank?n=2&format=pdf", content=bytes(pdf.output())).content) as copy:
+        assert pypdfium2.raw.FPDFPage_GetAnnotCount(copy[0]) == 2
 
 
 def test_several_documents_give_an_array_with_failures_in_place(client):
@@ -112,6 +115,7 @@ def test_several_documents_give_an_array_with_failures_in_place(client):
         ({"content": FORM[:-4], "headers": {"Content-Type": "multipart/form-data; boundary=x"}}, 400, "bad-request"),
         ({"content": TEXT, "headers": {"Content-Type": "text/plain; charset=klingon"}}, 400, "bad-request"),
         ({"content": TEXT, "headers": {"Content-Type": "text/plain; charset=zlib"}}, 400, "bad-request"),
+        ({"json": {"text": TEXT, "format": "pdf"}}, 400, "bad-request"),
         ({"json": {"text": TEXT, "per": "speaker"}}, 400, "bad-request"),
         ({"json": {"text": TEXT, "words": 5, "tokens": 5}}, 400, "bad-request"),
         ({"json": {"text": TEXT, "query": ["Why?"] * 101}}, 400, "bad-request"),
