@@ -44,7 +44,7 @@ function setShown(part, shown) {
 function estimateHeight(chunk) {
   const characters = chunk.visible.reduce((sum, unit) => sum + unit.text.length, 0);
   const lines = Math.round(characters / 75) + chunk.blocks.filter((block) => block.shown).length;
-  if (chunk.lines !== lines) chunk.element.style.setProperty("--height", `${(chunk.lines = lines) * 1.9}rem`);
+  if (chunk.lines !== lines) chunk.element.style.containIntrinsicHeight = `auto ${(chunk.lines = lines) * 1.9}rem`;
 }
 
 function foldedRuns() {

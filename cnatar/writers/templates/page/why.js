@@ -9,6 +9,7 @@ function showWhy() {
   explained = { unit, view };
   for (const element of document.querySelectorAll(".asked, .tied")) element.classList.remove("asked", "tied");
   $("why").hidden = !unit;
+  document.body.classList.toggle("explaining", Boolean(unit));
   if (!unit) return;
   const tied = (view.ties[unit.turn] ?? []).map((at) => units[at]);
   unit.element.classList.add("asked");
