@@ -61,6 +61,7 @@ form.onsubmit = async (event) => {
   if ($("errors").children.length) return;
   const body = formBody(), { signal } = (sending = new AbortController());
   showWork("Sending…");
+  $("cancel").focus();
   const lost = () => ({ errors: signal.aborted ? [] : ["The server did not answer, or a file has changed since you chose it. Try again."] });
   const { address, errors } = await send(body, signal).catch(lost);
   if (address) {
