@@ -13,6 +13,7 @@ import sys
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from itertools import cycle, islice
 from pathlib import Path
 
@@ -27,6 +28,7 @@ from cnatar.writers import html
 
 CNATAR = [sys.executable, "-m", "cnatar"]
 FAULTS = {3: "malformed", 7: "dropped"}  # By the request's last digit.
+QUESTIONS = ["Who was arrested?", "What did it cost?", "Where did it happen?", "Who won?", "What comes next?"]
 
 # From the slider's event until the frame that shows it has been painted.
 MOVE_SLIDER = """async value => {
@@ -44,14 +46,16 @@ MOVE_SLIDER = """async value => {
 @click.option("--requests", type=click.IntRange(10, 10_000), default=200, show_default=True)
 @click.option("--clients", type=click.IntRange(1, 64), default=16, show_default=True)
 @click.option("--page-words", type=click.IntRange(100, 500_000), default=200_000, show_default=True)
-@click.option("--only", type=click.Choice(["server", "page"]))
+@click.option("--only", type=click.Choice(["server", "question", "page"]))
 def main(articles, preset, requests, clients, page_words, only):
     """ARTICLES has a {"text"} record a line."""
     texts = [json.loads(line)["text"] for line in articles]
     with tempfile.TemporaryDirectory() as folder:
-        if only != "page":
+        if only in (None, "server"):
             compare(list(islice(cycle(texts), requests)), preset, clients, Path(folder))
-        if only != "server":
+        if only in (None, "question"):
+            time_questions(texts, preset)
+        if only in (None, "page"):
             time_page(texts, page_words, Path(folder))
 
 
@@ -86,23 +90,43 @@ def rank_folder(texts, preset, folder):
     return seconds, {number: json.loads((folder / f"out/in/{number}.txt.jsonl").read_bytes()) for number in texts}
 
 
-def load_server(texts, preset, clients):
-    """The seconds taken, each request's answer, and the server's resident bytes along the way."""
+@contextmanager
+def serving(preset):
+    """A client of a warm server, and the server's process."""
     command = [*CNATAR, "serve", "--port", "0", "--preset", preset]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
         try:
             port = next(int(found[1]) for line in server.stderr if (found := re.search(r"127.0.0.1:(\d+)", line)))
             client = httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=600, trust_env=False)
-            client.post("/rank", content="The ferry resumed service.").raise_for_status()
-            answers, memory, start = [], [], time.perf_counter()
-            with ThreadPoolExecutor(clients) as pool:
-                for answer in pool.map(lambda number: send(client, number, texts[number]), range(len(texts))):
-                    answers.append(answer)
-                    if len(answers) % (len(texts) // 5) == 0:
-                        memory.append(psutil.Process(server.pid).memory_info().rss)
-            return time.perf_counter() - start, answers, memory
+            client.post("/rank?query=When?", content="The ferry resumed service.").raise_for_status()
+            yield client, psutil.Process(server.pid)
         finally:
             server.terminate()
+
+
+def load_server(texts, preset, clients):
+    """The seconds taken, each request's answer, and the server's resident bytes along the way."""
+    with serving(preset) as (client, process), ThreadPoolExecutor(clients) as pool:
+        answers, memory, start = [], [], time.perf_counter()
+        for answer in pool.map(lambda number: send(client, number, texts[number]), range(len(texts))):
+            answers.append(answer)
+            if len(answers) % (len(texts) // 5) == 0:
+                memory.append(process.memory_info().rss)
+        return time.perf_counter() - start, answers, memory
+
+
+def time_questions(texts, preset):
+    """Of an open document of 10,000 words, from the request to the whole page."""
+    with serving(preset) as (client, _):
+        opened = client.post("/read", data={"text": first_words("\n\n".join(texts), 10_000)})
+        pages = [client.get(opened.headers["Location"], params={"query": question}) for question in QUESTIONS]
+    seconds = statistics.median(page.raise_for_status().elapsed.total_seconds() for page in pages)
+    click.echo(f"A document of 10,000 words opens in {opened.elapsed.total_seconds():.2f} s")
+    click.echo(f"  and a question of it takes {seconds:.2f} s, the median of {len(pages)}")
+
+
+def first_words(text, count):
+    return "".join(islice(cycle(re.findall(r"\S+\s*", text + "\n\n")), count))
 
 
 def send(client, number, text):
@@ -119,8 +143,7 @@ def time_page(texts, words, folder):
     """Of a book with a chapter for each article, in paragraphs of a few sentences."""
     chapters = (re.sub(r"(.{250,}?\w\w\w[.?!]) +(?=[A-Z])", r"\1\n\n", text) for text in texts)
     text = "\n\n".join(f"Chapter {number}\n\n{chapter}" for number, chapter in enumerate(chapters, 1))
-    text = "".join(islice(cycle(re.findall(r"\S+\s*", text + "\n\n")), words))
-    ranking = cnatar.rank(text, preset="fast")
+    ranking = cnatar.rank(first_words(text, words), preset="fast")
     start = time.perf_counter()
     page = html.page(ranking)
     built = time.perf_counter() - start

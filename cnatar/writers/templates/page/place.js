@@ -67,9 +67,10 @@ function goTo(unit, { focus = true, toTop = false } = {}) {
   held = null;
   makeCurrent(unit);
   if (focus) unit.element.focus({ preventScroll: true });
-  const sheet = $("why").getBoundingClientRect(), { top, bottom, height } = box(unit);
-  const ceiling = readingLine();
-  const floor = (sheet.width > innerWidth / 2 ? sheet.top : innerHeight) - 16;
+  const { top, bottom, height } = box(unit), ceiling = readingLine();
+  // On a narrow screen these two lie over the foot of the text.
+  const covers = ["why", "tour"].map((id) => $(id).getBoundingClientRect().top).filter((top) => top > innerHeight / 3);
+  const floor = Math.min(innerHeight, ...covers) - 16;
   if (toTop) putAt(unit, ceiling);
   else if (top < ceiling || bottom > floor) putAt(unit, ceiling + Math.max(0, floor - ceiling - height) / 3);
 }
