@@ -24,7 +24,7 @@ SCREENS = {
 def browser():
     """The system's Chromium, or else the one that `playwright install chromium` fetched."""
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-gpu"])
 
 
 @pytest.fixture

@@ -160,7 +160,7 @@ def test_the_map_goes_to_a_place_by_pointer_and_by_keyboard(show, book, screen):
 def test_every_topic_shows_its_sentences_and_their_count(show, book, screen):
     page = show(html.page(book), **screen)
     layer = visible(page)
-    page.get_by_role("button", name="36 more topics").click()
+    page.get_by_role("button", name="37 more topics").click()
     last = page.locator("#topics .topic").last
     topic = int(last.get_attribute("data-topic"))
     own = sorted(s.index for s in book if s.topic == topic and s.kind == "prose")
