@@ -1,7 +1,7 @@
 """The `Ranker`, which alone knows the order of the stages."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import fields, replace
 from functools import cached_property, partial
 from typing import Any, Literal, overload
 
@@ -11,12 +11,14 @@ from cnatar.readers.sources import Source, documents, one_document
 from cnatar.settings import Runtime, Settings
 from cnatar.stages.cluster import cluster
 from cnatar.stages.embed import embed, score_pairs
-from cnatar.stages.embed.question import ask
+from cnatar.stages.question import ask
+from cnatar.stages.question.index import Index
 from cnatar.stages.network import network
 from cnatar.stages.parse import language_of, parse
 from cnatar.stages.score import score
-from cnatar.stages.select import select
+from cnatar.stages.select import Selection, select
 from cnatar.system import machine
+from cnatar.system.once import once
 from cnatar.tokens import token_counter
 from cnatar.toolkit import Toolkit, fingerprint, load_ahead
 from cnatar.types.analysis import Analysis, merge
@@ -109,9 +111,9 @@ class Ranker:
 
     def ask(self, analysis: Analysis, query: str | None) -> Analysis:
         """The part of `embed` that reads the query."""
-        if query is None or not analysis.sentences:
+        if query is None:
             return analysis
-        return ask(self._own(analysis), query, self.toolkit(analysis.language))
+        return analysis.adding(query=ask(Index(self._own(analysis)), query, self.toolkit(analysis.language)))
 
     def network(self, analysis: Analysis) -> Analysis:
         delta = self.settings.delta or languages.delta(self.toolkit(analysis.language).word_model)
@@ -124,8 +126,7 @@ class Ranker:
         return cluster(score_pairs(self._own(analysis), self.toolkit(analysis.language)))
 
     def select(self, analysis: Analysis) -> Ranking:
-        counter = partial(token_counter, offline=self.runtime.offline)
-        return replace(select(self._own(analysis)), token_counter=counter)
+        return _counting(select(self._own(analysis)), self.runtime)
 
     def finish(self, analysis: Analysis) -> Ranking:
         """The stages after `embed`, which need no model."""
@@ -147,15 +148,23 @@ class Ranker:
         return self._parse(document, language)
 
 
-@dataclass(frozen=True)
 class Prepared:
-    """A document that has been read and encoded."""
+    """A document that has been read and encoded. What no question changes is worked out once, on first use."""
 
-    ranker: Ranker
-    analysis: Analysis
+    def __init__(self, ranker: Ranker, analysis: Analysis) -> None:
+        self.ranker, self.analysis = ranker, analysis
+        self._selection = once(lambda: Selection(ranker.cluster(ranker.score(ranker.network(analysis)))))
+        self._index = once(lambda: Index(analysis.adding(settings=ranker.settings)))
 
     def rank(self, *, query: str | None = None) -> Ranking:
-        return self.ranker.finish(self.ranker.ask(self.analysis, query))
+        if query is None:
+            return _counting(self._selection().general(), self.ranker.runtime)
+        asked = ask(self._index(), query, self.ranker.toolkit(self.analysis.language))
+        return _counting(self._selection().answering(asked, self._index()), self.ranker.runtime)
+
+
+def _counting(ranking: Ranking, runtime: Runtime) -> Ranking:
+    return replace(ranking, token_counter=partial(token_counter, offline=runtime.offline))
 
 
 def rank(

@@ -23,6 +23,8 @@ if TYPE_CHECKING:
     from cnatar.encoders.pairwise import PairScorer
     from cnatar.stages.parse.parser import Parser
 
+RESCORERS = "cross-encoder/ms-marco-MiniLM-L6-v2", "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
+
 
 @dataclass(frozen=True)
 class Toolkit:
@@ -66,6 +68,14 @@ class Toolkit:
     def sentence_encoder(self) -> encoders.Encoder | Spelling | NoEncoder:
         return self.encoder(self.sentence_model) if self.sentence_model else self.word_encoder()
 
+    @property
+    def rescorer_name(self) -> str | None:
+        """The cross-encoder that reads a question with its best matches. Settings without encoders have none."""
+        return RESCORERS[self.language.code != "en"] if self.encoder_names else None
+
+    def rescorer(self) -> encoders.Encoder | None:
+        return self.encoder(self.rescorer_name) if self.rescorer_name else None
+
     def pair_scorer(self) -> "PairScorer":
         return _pair_scorer(store.hub_folder(languages.PAIR_SCORER, self.runtime.offline), machine.device(self.runtime))
 
@@ -78,7 +88,7 @@ class Toolkit:
         """Fetch and prepare everything, in any language."""
         if not (self.spacy_model or self.tokenized):
             store.spacy_pipeline(self.language, self.runtime.offline)
-        for name in self.encoder_names:
+        for name in filter(None, [*self.encoder_names, self.rescorer_name]):
             encoders.load(name, self.runtime)
 
     def missing_packages(self) -> list[str]:

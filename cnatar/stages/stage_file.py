@@ -23,6 +23,7 @@ _PLAIN = ("id", "language", "merged")
 _ARRAYS = ("word_vectors", "sentence_vectors", "pair_scores", "word_scores", "scores", "merits", "topics")
 _RENAMED = {"standard": "large", "fast": "standard"}
 _UNITS = ("sentences", "unranked")
+_ASKED = ("vector", "rescored", "logits")
 _EDGES = ("semantic", "syntactic")
 
 
@@ -74,7 +75,7 @@ def _record(analysis: Analysis) -> dict[str, Any]:
         **{name: [*map(asdict, getattr(analysis, name))] for name in _UNITS},
         "priors": analysis.priors and {name: _text(array) for name, array in vars(analysis.priors).items()},
         "tokens": {name: _text(c) if isinstance(c, np.ndarray) else c for name, c in columns.items()},
-        "query": query and {"text": query.text, "lemmas": query.lemmas, "vector": _text(query.vector)},
+        "query": query and {"text": query.text} | {name: _text(getattr(query, name)) for name in _ASKED},
         **{name: _text(getattr(analysis, name)) for name in _ARRAYS},
         **{name: _edge_lists(getattr(analysis, name)) for name in _EDGES},
     }
@@ -96,7 +97,7 @@ def _analysis(record: dict[str, Any]) -> Analysis:
         documents=[_document(document) for document in record["documents"]],
         priors=record["priors"] and Priors(**{name: _array(text) for name, text in record["priors"].items()}),
         tokens=Tokens(**columns),
-        query=query and Query(query["text"], query["lemmas"], _array(query["vector"])),
+        query=query and Query(query["text"], **{name: _array(query[name]) for name in _ASKED if name in query}),
         **parts,
     )
 

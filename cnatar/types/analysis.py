@@ -117,7 +117,7 @@ class Priors:
     location: Floats
     """The weight of its votes, by its place and what it does, with a mean of 1."""
     topicality: Floats
-    """How close it is to the document's gist, or to the query."""
+    """How close it is to the document's gist."""
     fitness: Floats
     """How well it would read in a summary."""
     restart: Floats

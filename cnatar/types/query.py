@@ -1,13 +1,17 @@
-"""A question, as the embed stage has read it."""
+"""A question, with all that the models have to say of it."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from cnatar.types.arrays import Floats
+import numpy as np
+
+from cnatar.types.arrays import Floats, Ints
 
 
 @dataclass(frozen=True)
 class Query:
     text: str
-    lemmas: Sequence[str]
     vector: Floats
+    rescored: Ints = field(default_factory=lambda: np.zeros(0, np.int64))
+    """The units that a cross-encoder has read. Units are the sentences, code blocks and rows, in document order."""
+    logits: Floats = field(default_factory=lambda: np.zeros(0))
+    """What it made of each."""

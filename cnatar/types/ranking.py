@@ -56,9 +56,8 @@ class RankedSentence:
     def line(self, after: "RankedSentence | None" = None) -> str:
         """Its text, behind its speaker and its number. A number that the line before has given is not repeated."""
         continues = after is not None and (after.document, after.paragraph) == (self.document, self.paragraph)
-        return " ".join(
-            filter(None, [self.speaker and f"{self.speaker}:", "" if continues else self.marker, self.text])
-        )
+        name = f"{self.speaker}:" if self.speaker and not self.text.startswith(f"{self.speaker}:") else ""
+        return " ".join(filter(None, [name, "" if continues else self.marker, self.text]))
 
     def to_dict(self) -> dict[str, Any]:
         record = {name: getattr(self, name) for name in (*_RECORDED, "kind", "speaker", "relevance")}

@@ -1,4 +1,4 @@
-"""What is believed of each sentence before the network is heard: from its place, its kind, the gist and the query."""
+"""What is believed of each sentence before the network is heard: from its place, its kind and the gist."""
 
 import math
 
@@ -8,7 +8,6 @@ from cnatar.settings import PAPER_GAMMA, Structure
 from cnatar.stages.score.emphasis import cue_points, structure_points
 from cnatar.stages.score.lists import dependent_items, lead_ins
 from cnatar.stages.score.pagerank import location_weights
-from cnatar.stages.score.relevance import relevance
 from cnatar.stages.score.sections import Sections, sections_of
 from cnatar.stages.score.sentence_kinds import SentenceKinds, kinds_of
 from cnatar.stages.score.talk import in_talk, talk_points
@@ -19,15 +18,13 @@ from cnatar.types.arrays import Bools, Floats, Ints, places_in_runs, z_scores
 OPENING, OPENING_FITNESS = 3, 1.7
 RAISED, LOWERED = 1 / 3, 1 / 2  # The power of its points in a sentence's own fitness, beside their part in its votes.
 BROKEN = 3  # A sentence that is not whole counts as leaning this many times over.
-QUERY_RESTART, QUERY_TOPIC, QUERY_FITNESS = 0.25, 1.25, 0.1  # The powers of relevance in each.
 
 
 def priors_of(analysis: Analysis) -> Priors:
     settings, nodes, sources, sections = analysis.settings, analysis.nodes, analysis.sources, sections_of(analysis)
     kinds, roles, talk = kinds_of(analysis, sections), roles_of(analysis), in_talk(analysis)
     trust, lead_in = positional_trust(kinds, sources), lead_ins(analysis, kinds)
-    # An answer may stand anywhere.
-    structure = "rectangle" if settings.structure == "auto" and analysis.query else settings.structure
+    structure = settings.structure
     depth = _depth(kinds, sources, structure)
     location: Floats
     if structure == "auto":
@@ -54,13 +51,8 @@ def priors_of(analysis: Analysis) -> Priors:
     fitness *= np.where(
         sections.divided & (depth < OPENING) & (structure == "auto") & ~talk, OPENING_FITNESS**settings.sections, 1
     )
-    if analysis.query:  # It takes the gist's place.
-        wanted = relevance(analysis, analysis.query)
-        restart = restart * wanted[nodes.sentence] ** QUERY_RESTART
-        topicality, fitness = wanted**QUERY_TOPIC, fitness * wanted**QUERY_FITNESS
-    else:
-        likeness = _likeness(analysis.sentence_vectors, kinds.statement / (2.0 + depth))
-        topicality = np.exp(settings.gist * z_scores(likeness))
+    likeness = _likeness(analysis.sentence_vectors, kinds.statement / (2.0 + depth))
+    topicality = np.exp(settings.gist * z_scores(likeness))
     return Priors(
         statement=kinds.statement,
         furniture=kinds.furniture,

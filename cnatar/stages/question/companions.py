@@ -1,0 +1,36 @@
+"""What a unit cannot be read without: the sentence that it refers to, its lead-in, or what it leads into."""
+
+from collections.abc import Sequence
+
+from cnatar.lexicons import phrases
+from cnatar.types.analysis import Sentence
+
+_OPENING = 60  # Characters, which hold any opening phrase.
+_COLONS = (":", "：")
+
+
+class Companions:
+    def __init__(self, units: Sequence[Sentence], language: str) -> None:
+        self.before = [-1] * len(units)
+        """The unit that each leans on, or -1."""
+        self.after: dict[int, list[int]] = {}
+        """For a lead-in that ends in a colon, its code blocks, its rows, or the first sentence of each item."""
+        last: dict[tuple[int, int | None], int] = {}
+        for place, unit in enumerate(units):
+            opens = (unit.document, unit.paragraph) not in last
+            last[unit.document, unit.paragraph] = place
+            lead_in = last.get((unit.document, unit.lead_in), -1) if opens else -1
+            if lead_in >= 0 and units[lead_in].text.endswith(_COLONS):
+                self.before[place] = lead_in
+                self.after.setdefault(lead_in, []).append(place)
+            elif place and _refers_to(unit, units[place - 1], language):
+                self.before[place] = place - 1
+
+
+def _refers_to(unit: Sentence, previous: Sentence, language: str) -> bool:
+    if unit.kind in ("heading", "code", "row") or previous.kind == "heading" or previous.furniture:
+        return False
+    if (unit.document, unit.section) != (previous.document, previous.section):
+        return False
+    found = phrases(language, "sentences").found(unit.text[:_OPENING])
+    return "referring" in found and "standalone" not in found
