@@ -49,7 +49,9 @@ class Index:
         self.passage_sizes = self.spread(self.sizes)
         # Code and rows are not encoded, and stand where the sentence before them does.
         nearest = (np.searchsorted(self.sentences, np.arange(len(rows)), side="right") - 1).clip(0)
-        self.vectors = analysis.sentence_vectors[nearest] if analysis.sentences else np.zeros((len(rows), 0))
+        encoded = analysis.sentences and self.settings.encoders in ("small", "large")
+        self.vectors = analysis.sentence_vectors[nearest] if encoded else np.zeros((len(rows), 0))
+        """(units, d), where d is 0 without an encoder: vectors of spelling know no more than the terms do."""
         self._passage_norms = np.linalg.norm(self.spread(self.vectors * self.sizes[:, None]), axis=1) + 1e-9
 
     def known(self, wanted: Counter[str]) -> tuple[Ints, Floats]:

@@ -59,12 +59,15 @@ def match(index: Index, query: Query) -> Match:
 
 def _retrieve(index: Index, query: Query, words: list[str]) -> Floats:
     """Words and meaning, of each unit and of the passage around it."""
-    own = _bm25(index, Counter([*words, *pairs(words)]), passages=False)
-    cosines = _cosines(index, query.vector)
-    # A question shares the document's subject with every sentence of it.
-    meaning = cosines - index.vectors @ index.vectors.mean(axis=0)
-    passage = z_scores(_bm25(index, Counter(words), passages=True)) + z_scores(index.passage_cosines(cosines))
-    return OWN * (z_scores(own) + z_scores(meaning)) + passage - LABEL * index.labels
+    own = z_scores(_bm25(index, Counter([*words, *pairs(words)]), passages=False))
+    by_words = OWN * own + z_scores(_bm25(index, Counter(words), passages=True))
+    by_meaning = by_words
+    if index.vectors.size:
+        cosines = _cosines(index, query.vector)
+        # A question shares the document's subject with every sentence of it.
+        own = z_scores(cosines - index.vectors @ index.vectors.mean(axis=0))
+        by_meaning = OWN * own + z_scores(index.passage_cosines(cosines))
+    return by_words + by_meaning - LABEL * index.labels
 
 
 def _cosines(index: Index, vector: Floats) -> Floats:

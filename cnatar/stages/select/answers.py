@@ -62,7 +62,7 @@ class Answers:
         return sorted(self.companions.after.get(unit, ()), key=lambda item: -self.scores[item])[:ITEMS]
 
 
-def answers(analysis: Analysis, index: Index, match: Match) -> Answers:
+def answer(analysis: Analysis, index: Index, match: Match) -> Answers:
     order = best_first(match.scores)
     if match.broad and analysis.priors:
         # Code and rows keep their places, and so does the best match.
