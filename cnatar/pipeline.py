@@ -11,10 +11,10 @@ from cnatar.readers.sources import Source, documents, one_document
 from cnatar.settings import Runtime, Settings
 from cnatar.stages.cluster import cluster
 from cnatar.stages.embed import embed, score_pairs
-from cnatar.stages.question import ask
-from cnatar.stages.question.index import Index
 from cnatar.stages.network import network
 from cnatar.stages.parse import language_of, parse
+from cnatar.stages.question import ask
+from cnatar.stages.question.index import Index
 from cnatar.stages.score import score
 from cnatar.stages.select import Selection, select
 from cnatar.system import machine

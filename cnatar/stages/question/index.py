@@ -77,7 +77,7 @@ class Index:
         """A unit as the cross-encoder reads it: after its heading, its speaker, and what it leans on."""
         unit, before = self.units[place], self.companions.before[place]
         parts = [*(f"{heading}." for heading in unit.section[-1:] if unit.kind != "heading")]
-        parts += [unit.speaker and f"{unit.speaker}:", before >= 0 and self.units[before].text, unit.text]
+        parts += [f"{unit.speaker}:" if unit.speaker else "", self.units[before].text if before >= 0 else "", unit.text]
         return " ".join(filter(None, parts))
 
 

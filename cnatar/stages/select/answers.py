@@ -14,7 +14,6 @@ from cnatar.types.arrays import Floats, Ints, best_first
 
 DEPTH = 2  # How many sentences back a chain of "It… It… It…" or of nested lead-ins is followed.
 ITEMS = 5  # How many of its items or rows a lead-in brings. The rest keep their own places.
-TILT = 1.0
 
 
 @dataclass(frozen=True)
@@ -77,7 +76,6 @@ def answer(analysis: Analysis, index: Index, match: Match) -> Answers:
 
 def _summary(analysis: Analysis, priors: Priors, weights: Floats) -> Ints:
     """A broad question is answered by a summary of what bears on it, wherever that stands."""
-    weights = (weights**TILT).clip(1e-6)
+    weights = weights.clip(1e-6)
     tilted = analysis.adding(merits=analysis.merits * weights**3, settings=analysis.settings.but(sections=0.0))
-    return cover(tilted, replace(priors, location=np.ones(len(weights)), fitness=priors.fitness * weights**FIT)).order()
-FIT=.1
+    return cover(tilted, replace(priors, location=np.ones(len(weights)), fitness=priors.fitness * weights**0.1)).order()
