@@ -1,0 +1,1 @@
+"""cnatar as a step of other frameworks. Each module needs its own extra."""
