@@ -33,7 +33,8 @@ def paired(values: ArrayLike, baseline: ArrayLike, weights: ArrayLike = 1) -> tu
 
 def _known(values: ArrayLike, weights: ArrayLike) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
     array = np.asarray(values, dtype=np.float64)
-    return array[~np.isnan(array)], (np.ones_like(array) * weights)[~np.isnan(array)]
+    known = ~np.isnan(array)
+    return array[known], np.broadcast_to(np.asarray(weights, np.float64), array.shape)[known]
 
 
 def _resampled_means(values: NDArray[np.float64], weights: NDArray[np.float64]) -> NDArray[np.float64]:

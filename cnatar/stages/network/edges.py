@@ -66,7 +66,7 @@ def _scaled(edges: sparse.csr_array) -> sparse.csr_array:
     return sparse.csr_array((values, edges.indices, edges.indptr), shape=edges.shape)
 
 
-def _symmetric(first: Ints, second: Ints, values: Floats, count: int) -> sparse.csr_array:
+def _symmetric(first: Ints, second: Ints, values: np.ndarray, count: int) -> sparse.csr_array:
     ends = np.concatenate([first, second]).astype(np.int32), np.concatenate([second, first]).astype(np.int32)
     return sparse.csr_array((np.concatenate([values, values]), ends), shape=(count, count))
 
