@@ -25,7 +25,7 @@ from cnatar.types.arrays import Floats, Ints, unit
 
 ROW = 128  # Long enough to pay for reading the weights, short enough that attention across the row costs little.
 ALIGNMENT = 8  # Rows of a few widths spare OpenVINO from planning for each anew.
-RECIPE = 3  # Raise it whenever conversion gives other numbers.
+RECIPE = 4  # Raise it whenever conversion gives other numbers.
 
 log = logging.getLogger("cnatar")
 
@@ -91,7 +91,8 @@ def converted(name: str, form: str) -> Path:
         # In a child, so that torch's import and the float32 weights never weigh on this process.
         command = [sys.executable, "-P", "-m", "cnatar.encoders.openvino.convert", str(store.hub_folder(name)), form]
         # Left alone, glibc keeps every large tensor that tracing frees, which more than doubles the peak.
-        environment = os.environ | {"MALLOC_MMAP_THRESHOLD_": str(1 << 20)}
+        # And torch's threads would spin while they wait, which is very slow beside another busy process.
+        environment = os.environ | {"MALLOC_MMAP_THRESHOLD_": str(1 << 20), "OMP_WAIT_POLICY": "PASSIVE"}
         child = subprocess.run([*command, target], env=environment, stdin=subprocess.DEVNULL, capture_output=True)
         if child.returncode:
             cause = child.stderr.decode(errors="replace").strip().rpartition("\n")[2]

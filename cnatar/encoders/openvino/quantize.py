@@ -7,9 +7,10 @@ lowers to integer products.
 
 Without VNNI instructions, OpenVINO's matrix product is no faster than in float32 but its convolution is, so there each
 product is written as one of size 1 by 1. It adds neighbouring terms in 16 bits, so two neighbouring weights together
-must fit in 8.
+must fit in 8. That leaves each fewer bits, so a small model's are rounded with more care.
 """
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -18,6 +19,9 @@ from cnatar.encoders.transformer import PackedEncoder
 
 MIGRATION = 0.7  # How much of a channel's unevenness moves into the weights.
 HEADROOM = 1.2  # Other text reaches a little further than the calibration text.
+NARROW = 384  # Rounding with care takes a fifth off MiniLM's error. It would take minutes for a wide model.
+DIRECTIONS = 32  # The inputs' main directions, along which the rounding errors are made to cancel.
+CAUTION = 3  # A channel makes up for a third of what it could, since the calibration text is short.
 
 
 class Int8Linear(nn.Module):
@@ -29,16 +33,18 @@ class Int8Linear(nn.Module):
     weight_scale: Tensor
     bias: Tensor
 
-    def __init__(self, linear: nn.Linear, origin: Tensor, evener: Tensor, convolution: bool) -> None:
+    def __init__(self, linear: nn.Linear, inputs: Tensor, origin: Tensor, evener: Tensor, convolution: bool) -> None:
         super().__init__()
         weight = linear.weight / evener
         reach = torch.cat([weight, weight[:, ::2] + weight[:, 1::2]], dim=1) if convolution else weight
         weight_scale = reach.abs().amax(1, keepdim=True).clamp_min(1e-12) / 127
+        scaled, careful = weight / weight_scale, convolution and min(weight.shape) <= NARROW
+        whole = _rounded_in_turn(scaled, (inputs - origin) * evener) if careful else scaled.round()
         self.convolution, unit_axes = convolution, (1, 1) if convolution else ()
         for name, values in {
             "origin": origin,
             "evener": evener,
-            "weight": (weight / weight_scale).round().to(torch.int8),
+            "weight": whole.to(torch.int8),
             "weight_scale": weight_scale,
             "bias": functional.linear(origin, linear.weight, linear.bias),
         }.items():
@@ -56,7 +62,7 @@ class FixedScale(Int8Linear):
         origin = inputs.median(0).values  # The mean would follow the huge activations.
         reach = (inputs - origin).abs().amax(0)
         evener = _evener(linear, reach)
-        super().__init__(linear, origin, evener / (HEADROOM * (reach * evener).max()), convolution)
+        super().__init__(linear, inputs, origin, evener / (HEADROOM * (reach * evener).max()), convolution)
 
     def forward(self, inputs: Tensor) -> Tensor:
         return self.product((inputs - self.origin) * self.evener, -128, 127) + self.bias
@@ -69,7 +75,7 @@ class ScalePerPiece(Int8Linear):
         floor = inputs.min().expand(inputs.shape[1]).clone()
         above = inputs - floor
         reach = _size(above / above.amax(1, keepdim=True).clamp_min(1e-6))
-        super().__init__(linear, floor, _evener(linear, reach), convolution)
+        super().__init__(linear, inputs, floor, _evener(linear, reach), convolution)
 
     def forward(self, inputs: Tensor) -> Tensor:
         even = (inputs - self.origin) * self.evener
@@ -101,6 +107,22 @@ def quantize(encoder: PackedEncoder, *batch: Tensor, convolution: bool) -> None:
             if convolution:  # The wide values between `up` and `down` stay an image.
                 steps = [ToImage()] * (name != "down") + steps + [ToRows()] * (name != "up")
             setattr(layer, name, nn.Sequential(*steps))
+
+
+def _rounded_in_turn(weight: Tensor, inputs: Tensor) -> Tensor:
+    """Round a channel at a time, each making up for the errors so far, and each pair within 8 bits.
+
+    (outputs, channels), (pieces, channels) -> (outputs, channels)
+    """
+    main = inputs.T @ torch.linalg.eigh(inputs @ inputs.T).eigenvectors[:, -DIRECTIONS:]
+    shares = main / (CAUTION * inputs.square().sum(0) + 1e-12)[:, None]
+    columns, errors = weight.T.numpy().copy(), np.zeros((main.shape[1], len(weight)), np.float32)
+    for channel, (direction, share) in enumerate(zip(main.numpy(), shares.numpy(), strict=True)):
+        partner = columns[channel - 1] if channel % 2 else 0
+        whole = (columns[channel] + share @ errors).round().clip(-127 - partner, 127 - partner).clip(-127, 127)
+        errors += np.outer(direction, columns[channel] - whole)
+        columns[channel] = whole
+    return torch.from_numpy(columns.T.copy())
 
 
 def _evener(linear: nn.Linear, reach: Tensor) -> Tensor:
