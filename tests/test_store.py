@@ -13,7 +13,7 @@ import huggingface_hub
 import pytest
 
 from cnatar import SetupError, languages, store
-from cnatar.system import machine
+from cnatar.system import gpus
 from cnatar.toolkit import fingerprint
 
 SMALL = languages.row("en").small.words
@@ -157,11 +157,11 @@ ours, theirs = (ranker.toolkit("en").sentence_encoder().sentences(texts) for ran
 print(encoders.precision(tuned.runtime), (ours * theirs).sum(axis=1).mean() > 0.995)
 """
     assert run(program=("-c", program), ONEDNN_MAX_CPU_ISA="AVX2").stdout == "int8 True\n"
-    assert run(program=("-c", program), ONEDNN_MAX_CPU_ISA="SSE41").stdout == "float32 True\n"
+    assert run(program=("-c", program), ONEDNN_MAX_CPU_ISA="AVX").stdout == "float32 True\n"
 
 
 def test_cuda_without_a_gpu_is_a_clear_error(cli, article, monkeypatch):
-    monkeypatch.setattr(machine, "_has_gpu", lambda: False)
+    monkeypatch.setattr(gpus, "survey", gpus.Survey)
     result = cli("rank", article, "--device", "cuda")
     assert result.status == 3 and "--device cpu" in result.err
 

@@ -72,8 +72,11 @@ class Systems:
             name = preset if whole.settings.encoders == PRESETS[preset].encoders else f"{preset}-small"
         else:
             whole, table, prefix, name = self.ranker(preset), settings.ABLATIONS, f"{preset}:", preset
-        variants = (_ranked(prefix + part, whole.but(**changes), name) for part, changes in table.items())
-        return [_ranked(name, whole), *variants]
+        variants = {prefix + part: whole.but(**changes) for part, changes in table.items()}
+        changed = (
+            _ranked(part, ranker, name) for part, ranker in variants.items() if ranker.settings != whole.settings
+        )
+        return [_ranked(name, whole), *changed]
 
     def with_ablations(self, systems: Sequence[System]) -> list[System]:
         """Add the paper's ablations, and those of any other preset among `systems`."""

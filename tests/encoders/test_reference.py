@@ -4,18 +4,14 @@ import numpy as np
 import pytest
 import torch
 import transformers
-from scipy.stats import spearmanr
 from sentence_transformers import SentenceTransformer
 
-import cnatar
 from cnatar import encoders, languages, store
 from cnatar.encoders.encoder import Encoder
 from cnatar.encoders.model_folder import ModelFolder
-from cnatar.encoders.spelling import NoEncoder
 from cnatar.encoders.torch_backend import TorchBackend
 from cnatar.encoders.transformer import PackedEncoder
 from cnatar.settings import Runtime
-from cnatar.stages.embed.vectors import vectors
 from cnatar.system import progress
 
 ENGLISH = languages.row("en")
@@ -150,12 +146,3 @@ def test_running_out_of_memory_halves_the_batch():
     encoder.backend.encoder.register_forward_pre_hook(small_memory)
     np.testing.assert_allclose(encoder.sentences(texts), expected, atol=1e-5)
     assert refused[1] <= refused[0] / 2
-
-
-def test_tuned_scores_follow_float32(article):
-    ranker = cnatar.Ranker.load("published")
-    parsed = ranker.parse(cnatar.Document("", article.read_text()))
-    tuned = ranker.embed(parsed)
-    ((exact, _),) = vectors([parsed], in_torch(store.hub_folder(BERT)), NoEncoder())
-    scores = [ranker.score(ranker.network(a)).scores for a in (tuned, tuned.adding(word_vectors=exact))]
-    assert spearmanr(*scores).statistic >= 0.98

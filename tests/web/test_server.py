@@ -7,6 +7,7 @@ import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from urllib.parse import urlencode
 
 import httpx
@@ -300,7 +301,8 @@ def test_the_command_listens_on_loopback_until_interrupted():
         "--allow-host",
         "box.invalid",
     ]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # A shell's background job inherits it as ignored.
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, preexec_fn=heed) as server:
         try:
             with connect(re.search(r"http://\S+/", server.stderr.readline())[0]) as client:
                 response = client.post("/rank", content=TEXT, headers={"Host": "box.invalid"})

@@ -5,7 +5,7 @@ from scipy import sparse
 
 from cnatar.stages.network.neighbours import EXACT_NODES, Pairs
 from cnatar.types.analysis import Analysis
-from cnatar.types.arrays import Bools, Floats, Ints, membership
+from cnatar.types.arrays import Bools, Ints, membership
 
 WINDOW = 3
 MOST_LOANS, SAMPLED_LOANS = (
