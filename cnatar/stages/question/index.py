@@ -11,11 +11,9 @@ from scipy.linalg import solve_banded
 
 from cnatar.stages.parse.tokenizer import Tokenizer
 from cnatar.stages.question.companions import Companions
+from cnatar.stages.question.constants import REACH
 from cnatar.types.analysis import Analysis
 from cnatar.types.arrays import Floats, Ints
-
-REACH = 70
-"""The content words over which a passage fades to 1/e. A new section is as far again."""
 
 _tokenizer = cache(Tokenizer)
 

@@ -11,7 +11,7 @@ import numpy as np
 from cnatar.stages.cluster import sentence_space, spreads
 from cnatar.stages.question.index import Index
 from cnatar.stages.question.match import match
-from cnatar.stages.select.answers import answer
+from cnatar.stages.select.answers import answer, unbiased
 from cnatar.stages.select.coverage import Coverage, cover
 from cnatar.stages.select.explain import keywords, ties
 from cnatar.stages.select.quotas import Quotas, RoundRobin
@@ -34,6 +34,7 @@ class Selection:
 
     def __init__(self, analysis: Analysis) -> None:
         self._analysis, self._details = analysis, cache(partial(_details, analysis))
+        self._unbiased = cache(partial(unbiased, analysis))
 
     def general(self) -> Ranking:
         analysis, selector = self._analysis, _selector(self._analysis)
@@ -47,8 +48,8 @@ class Selection:
 
     def answering(self, query: Query, index: Index) -> Ranking:
         """Code blocks and rows are ranked too, so the indices count them."""
-        found, unit_of = match(index, query), index.sentences.tolist()
-        selector, weights = answer(self._analysis, index, found), found.weights
+        found, unit_of = match(self._analysis, index, query), index.sentences.tolist()
+        selector, weights = answer(index, found, self._unbiased), found.weights
         details: list[Details] = [{"topic": 0} for _ in index.units]
         for unit, own in zip(unit_of, self._details(), strict=True):
             details[unit] = own | {"ties": tuple(unit_of[other] for other in own["ties"])}

@@ -1,19 +1,17 @@
 """The selection under a question: the best match first, and each unit with what it cannot be read without."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Container, Iterator
+from dataclasses import dataclass
 
 import numpy as np
 
 from cnatar.stages.question.companions import Companions
 from cnatar.stages.question.index import Index
 from cnatar.stages.question.match import Match
+from cnatar.stages.score import score
 from cnatar.stages.select.coverage import cover
-from cnatar.types.analysis import Analysis, Priors
+from cnatar.types.analysis import Analysis
 from cnatar.types.arrays import Floats, Ints, best_first
-
-DEPTH = 2  # How many sentences back a chain of "It… It… It…" or of nested lead-ins is followed.
-ITEMS = 5  # How many of its items or rows a lead-in brings. The rest keep their own places.
 
 
 @dataclass(frozen=True)
@@ -26,56 +24,60 @@ class Answers:
     scores: Floats
 
     def order(self) -> Ints:
-        return np.fromiter(dict.fromkeys(unit for best in self.wanted for unit in self._group(best)), np.int64)
+        taken: dict[int, None] = {}
+        for best in self.wanted:
+            if best not in taken:
+                taken |= dict.fromkeys([best, *self._before(best, taken), *sorted(self._after(best))])
+        return np.fromiter(taken, np.int64)
 
     def fill(self, budget: int, costs: Ints) -> list[int]:
-        """Each unit in turn that fits with its companions. The first also comes without them, if it must."""
+        """Each unit in turn that fits with what it leans on and with its best item, then as many items as fit.
+
+        The first comes with as much of that as there is room for, since the best match matters most.
+        """
         chosen: set[int] = set()
         prices = costs.tolist()
         for best in self.wanted:
             if prices[best] > budget or best in chosen or (best in self.repeats and chosen):
                 continue
-            before, after = (
-                [unit for unit in units if unit not in chosen] for units in (self._before(best), self._after(best))
-            )
-            needed = before[:1] + ([] if chosen.intersection(self.companions.after.get(best, ())) else after[:1])
-            if chosen and sum(prices[unit] for unit in [best, *needed]) > budget:
+            is_first, needed, cost, items = not chosen, [best], prices[best], self._after(best)
+            for unit in self._before(best, chosen):
+                if cost + prices[unit] > budget:
+                    break
+                needed.append(unit)
+                cost += prices[unit]
+            leans_on = self.companions.before[needed[-1]]
+            listless = items and cost + prices[items[0]] > budget
+            if not is_first and (listless or (leans_on >= 0 and leans_on not in chosen)):
                 continue
-            for units in [best], before[:1], after[:1], before[1:], after[1:]:
-                for unit in units:
-                    if prices[unit] <= budget and (unit not in before[1:] or before[0] in chosen):
-                        chosen.add(unit)
-                        budget -= prices[unit]
+            for unit in [*needed, *items]:
+                if prices[unit] <= budget and unit not in chosen:
+                    chosen.add(unit)
+                    budget -= prices[unit]
         return sorted(chosen)
 
-    def _group(self, best: int) -> list[int]:
-        return [best, *self._before(best), *sorted(self._after(best))]
-
-    def _before(self, unit: int) -> Iterator[int]:
-        for _ in range(DEPTH):
-            if (unit := self.companions.before[unit]) < 0:
-                return
+    def _before(self, unit: int, taken: Container[int]) -> Iterator[int]:
+        """Back along a chain of "It… It…", or of nested lead-ins, to a unit that stands alone or is taken."""
+        while (unit := self.companions.before[unit]) >= 0 and unit not in taken:
             yield unit
 
     def _after(self, unit: int) -> list[int]:
-        return sorted(self.companions.after.get(unit, ()), key=lambda item: -self.scores[item])[:ITEMS]
+        return sorted(self.companions.after.get(unit, ()), key=lambda item: -self.scores[item])
 
 
-def answer(analysis: Analysis, index: Index, match: Match) -> Answers:
+def answer(index: Index, match: Match, unbiased: Callable[[], Analysis]) -> Answers:
     order = best_first(match.scores)
-    if match.broad and analysis.priors:
-        # Code and rows keep their places, and so does the best match.
+    if match.broad and (analysis := unbiased()).priors:
+        # It is answered by a summary of what bears on it. Code and rows keep their places, and so does the best match.
         slots = np.flatnonzero(np.isin(order, index.sentences[~analysis.repeats]))
-        slots = slots[slots > 0]
-        summary = index.sentences[_summary(analysis, analysis.priors, match.weights[index.sentences])]
-        order[slots] = summary[summary != order[0]]
+        tilted = analysis.adding(merits=analysis.merits * np.exp(match.scores[index.sentences]))
+        summary = index.sentences[cover(tilted, analysis.priors).order()]
+        order[slots[slots > 0]] = summary[summary != order[0]]
     first: dict[str, int] = {}
     repeats = frozenset(unit for unit in order.tolist() if first.setdefault(index.units[unit].text, unit) != unit)
     return Answers(sorted(order.tolist(), key=repeats.__contains__), repeats, index.companions, match.scores)
 
 
-def _summary(analysis: Analysis, priors: Priors, weights: Floats) -> Ints:
-    """A broad question is answered by a summary of what bears on it, wherever that stands."""
-    weights = weights.clip(1e-6)
-    tilted = analysis.adding(merits=analysis.merits * weights**3, settings=analysis.settings.but(sections=0.0))
-    return cover(tilted, replace(priors, location=np.ones(len(weights)), fitness=priors.fitness * weights**0.1)).order()
+def unbiased(analysis: Analysis) -> Analysis:
+    """Scored without regard to place, sections or the gist: the question says what matters instead."""
+    return score(analysis.adding(settings=analysis.settings.but(structure="rectangle", sections=0.0, gist=0.0)))
