@@ -1,6 +1,5 @@
-"""What `--query` and `--merge` are worth: `python benchmarks/uses.py DATA [PRESET]`."""
+"""Rankings across several documents: `python benchmarks/uses.py DATA [PRESET]`."""
 
-import json
 import sys
 from itertools import zip_longest
 from pathlib import Path
@@ -10,30 +9,11 @@ import numpy as np
 import cnatar
 from cnatar.evaluation import datasets
 from cnatar.evaluation.cache import Cache
-from cnatar.evaluation.measures import References, relative_utility
+from cnatar.evaluation.measures import relative_utility
 from cnatar.types.analysis import merge
 from cnatar.types.ranking import count_for
 
 JOINED = 5
-
-
-def questions(ranker, data):
-    stories = {e.id: e.document for e in datasets.load(str(data / "ranking" / "stories.jsonl")).examples}
-    rows = []
-    for record in map(json.loads, (data / "questions.jsonl").read_text("utf-8").splitlines()):
-        references = References(record["references"])
-        rankings = (
-            ranker.finish(Cache().embedded(ranker, stories[record["story"]], q)) for q in (None, record["query"])
-        )
-        texts = [str(ranking.within(200, order="document")) for ranking in rankings]
-        rows.append([[references.rouge(text, order) for order in (1, 2)] for text in texts])
-    (without, asked), gains = np.mean(rows, axis=0), np.diff(rows, axis=1)[:, 0]
-    margins = 1.96 * gains.std(axis=0) / np.sqrt(len(gains))
-    for order in (0, 1):
-        print(
-            f"{len(rows)} questions, 200 words, ROUGE-{order + 1}: {without[order]:.2f} without the question, "
-            f"{asked[order]:.2f} with it ({asked[order] - without[order]:+.2f} ± {margins[order]:.2f})"
-        )
 
 
 def joined(ranker, data):
@@ -64,5 +44,5 @@ def collection(ranker, data):
 
 
 if __name__ == "__main__":
-    for measure in (collection, joined, questions):
+    for measure in (collection, joined):
         measure(cnatar.Ranker.load(*sys.argv[2:]), Path(sys.argv[1]))

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit
 
-from cnatar.lexicons import phrases
 from cnatar.stages.question.constants import HOP, MATCHED, NARROW, OWN, RESCORED, USUAL_COSINE
 from cnatar.stages.question.index import Index, pairs, terms
+from cnatar.stages.question.wording import read_wording
 from cnatar.types.analysis import Analysis
 from cnatar.types.arrays import Floats, Ints, best_first, z_scores
 from cnatar.types.query import Query
@@ -27,8 +27,9 @@ class Match:
 
     @property
     def weights(self) -> Floats:
-        """The odds that each unit is wanted, against the best one's."""
-        return np.exp(self.scores - self.scores.max(initial=-np.inf))
+        """How far each unit stands above the average one, as a share of how far the best does. Always above 0."""
+        heights = np.logaddexp(0, self.scores)
+        return heights / heights.max(initial=0)
 
 
 def shortlist(index: Index, query: Query) -> Ints:
@@ -38,24 +39,28 @@ def shortlist(index: Index, query: Query) -> Ints:
 def match(analysis: Analysis, index: Index, query: Query) -> Match:
     if not index.units:
         return Match(np.zeros(0), 0.0, False)
-    words, wording = terms([query.text], index.language)[0], phrases(index.language, "questions")
-    if asks_for_account := "broad" in wording.found(query.text):
-        subject = " ".join(word for word in query.text.split() if "generic" not in wording.found(word))
-        if not (named := terms([subject], index.language)[0]):  # "What is this paper about?"
-            return Match(z_scores(_bounded(index, _on_units(index, analysis.scores))), 1.0, True)
+    words, wording = terms([query.text], index.language)[0], read_wording(query.text, index.language)
+    if wording.of_the_whole:
+        return Match(z_scores(_bounded(index, _on_units(index, analysis.scores))), 1.0, True)
     scores = _retrieve(index, query, words)
+    rescored = scores.copy()
     if len(query.rescored):
-        scores[query.rescored] += np.maximum(query.logits - query.logits.mean(), 0)
-    scores += HOP * _ties(analysis, index, int(scores.argmax()))
-    confidence = _confidence(index, query, named if asks_for_account else words)
-    return Match(z_scores(scores), confidence, asks_for_account and not _singles_out(index, words))
+        rescored[query.rescored] += np.maximum(query.logits - query.logits.mean(), 0)
+    best = int(rescored.argmax())
+    unanswered = len(query.logits) > 0 and query.logits.max() < 0
+    if broad := (wording.account or (unanswered and wording.open)) and not _singles_out(index, words):
+        scores[best] = rescored[best]  # There is no one answer, so the cross-encoder only says where to begin.
+    else:
+        scores = rescored + HOP * _ties(analysis, index, best)
+    confidence = 1.0 if wording.account and not wording.subject else _confidence(index, query, wording.subject)
+    return Match(z_scores(scores), confidence, broad)
 
 
 def _retrieve(index: Index, query: Query, words: list[str]) -> Floats:
     """Words and meaning, of each unit and of the passage around it."""
     own = z_scores(_bm25(index, Counter([*words, *pairs(words)]), passages=False))
     by_words = OWN * own + z_scores(_bm25(index, Counter(words), passages=True))
-    by_meaning = by_words
+    by_meaning = OWN * own
     if index.vectors.size:
         cosines = index.vectors @ query.vector
         by_meaning = OWN * z_scores(cosines) + z_scores(index.passage_cosines(cosines))

@@ -49,7 +49,7 @@ class Selection:
     def answering(self, query: Query, index: Index) -> Ranking:
         """Code blocks and rows are ranked too, so the indices count them."""
         found, unit_of = match(self._analysis, index, query), index.sentences.tolist()
-        selector, weights = answer(index, found, self._unbiased), found.weights
+        selector, weights = answer(self._analysis, index, found, self._unbiased), found.weights
         details: list[Details] = [{"topic": 0} for _ in index.units]
         for unit, own in zip(unit_of, self._details(), strict=True):
             details[unit] = own | {"ties": tuple(unit_of[other] for other in own["ties"])}

@@ -20,6 +20,8 @@ class Answers:
     """The units, best first, without regard to their companions."""
     repeats: frozenset[int]
     """Those that say word for word what a better one does."""
+    padding: frozenset[int]
+    """Those that are not worth a place just because they are short: scraps, headings, and matches below the average."""
     companions: Companions
     scores: Floats
 
@@ -36,9 +38,12 @@ class Answers:
         The first comes with as much of that as there is room for, since the best match matters most.
         """
         chosen: set[int] = set()
-        prices = costs.tolist()
+        prices, whole, passed_over = costs.tolist(), budget, False
         for best in self.wanted:
-            if prices[best] > budget or best in chosen or (best in self.repeats and chosen):
+            if best in chosen or (chosen and (best in self.repeats or (passed_over and best in self.padding))):
+                continue
+            if prices[best] > budget:
+                passed_over |= prices[best] <= whole
                 continue
             is_first, needed, cost, items = not chosen, [best], prices[best], self._after(best)
             for unit in self._before(best, chosen):
@@ -65,17 +70,21 @@ class Answers:
         return sorted(self.companions.after.get(unit, ()), key=lambda item: -self.scores[item])
 
 
-def answer(index: Index, match: Match, unbiased: Callable[[], Analysis]) -> Answers:
+def answer(analysis: Analysis, index: Index, match: Match, unbiased: Callable[[], Analysis]) -> Answers:
     order = best_first(match.scores)
-    if match.broad and (analysis := unbiased()).priors:
+    if match.broad and (flat := unbiased()).priors:
         # It is answered by a summary of what bears on it. Code and rows keep their places, and so does the best match.
         slots = np.flatnonzero(np.isin(order, index.sentences[~analysis.repeats]))
-        tilted = analysis.adding(merits=analysis.merits * np.exp(match.scores[index.sentences]))
-        summary = index.sentences[cover(tilted, analysis.priors).order()]
+        tilted = flat.adding(merits=flat.merits * np.exp(match.scores[index.sentences]))
+        summary = index.sentences[cover(tilted, flat.priors).order()]
         order[slots[slots > 0]] = summary[summary != order[0]]
     first: dict[str, int] = {}
     repeats = frozenset(unit for unit in order.tolist() if first.setdefault(index.units[unit].text, unit) != unit)
-    return Answers(sorted(order.tolist(), key=repeats.__contains__), repeats, index.companions, match.scores)
+    padding = index.labels | ((match.scores < 0) & (not match.broad))
+    if analysis.priors:
+        padding[index.sentences] |= ~analysis.priors.statement
+    wanted = sorted(order.tolist(), key=repeats.__contains__)
+    return Answers(wanted, repeats, frozenset(np.flatnonzero(padding).tolist()), index.companions, match.scores)
 
 
 def unbiased(analysis: Analysis) -> Analysis:
