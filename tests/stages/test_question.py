@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 import cnatar
 from cnatar import store
 from cnatar.stages.question import constants
-from cnatar.stages.question.index import Index
+from cnatar.stages.question.index import Index, terms
+from cnatar.stages.question.match import match
 from cnatar.stages.question.wording import read_wording
 from cnatar.toolkit import RESCORERS
 
@@ -178,7 +179,11 @@ def test_a_question_about_the_whole_gets_a_summary(standard, article, question):
 )
 def test_the_wording(question, language, account, is_open, subject):
     wording = read_wording(question, language)
-    assert (wording.account, wording.open, len(wording.subject)) == (account, is_open, len(subject))
+    assert (wording.account, wording.open, wording.subject) == (
+        account,
+        is_open,
+        terms([" ".join(subject)], language)[0],
+    )
 
 
 @pytest.mark.parametrize("preset", ["standard", "fast"])
@@ -189,6 +194,21 @@ def test_the_smallest_documents(tmp_path, preset, text, question):
     ranking = cnatar.rank(path if text else "", query=question, preset=preset, language="en")
     assert sorted(s.index for s in ranking) == list(range(len(ranking))) and bool(ranking) == bool(text)
     assert all(0 <= s.relevance <= 1 and s.score > 0 for s in ranking)
+
+
+@pytest.mark.parametrize(
+    ("question", "broad"),
+    [
+        ("Describe the pump.", True),
+        ("What worries people about the pump?", True),
+        ("Describe the grey impeller sleeve.", False),
+        ("Is the pump loud?", False),
+        ("What is the default pressure?", False),
+    ],
+)
+def test_a_question_is_broad_if_it_is_put_so_and_singles_out_nothing(standard, manual, question, broad):
+    analysis = standard.score(standard.network(standard.ask(manual.analysis, question)))
+    assert match(analysis, Index(analysis), analysis.query).broad == broad
 
 
 def test_a_passage_is_the_sum_that_it_stands_for(manual):

@@ -52,7 +52,9 @@ def match(analysis: Analysis, index: Index, query: Query) -> Match:
         scores[best] = rescored[best]  # There is no one answer, so the cross-encoder only says where to begin.
     else:
         scores = rescored + HOP * _ties(analysis, index, best)
-    confidence = 1.0 if wording.account and not wording.subject else _confidence(index, query, wording.subject)
+    confidence = (
+        1.0 if wording.account and not wording.subject else _confidence(index, query, wording.subject or words, best)
+    )
     return Match(z_scores(scores), confidence, broad)
 
 
@@ -103,11 +105,12 @@ def _singles_out(index: Index, words: list[str]) -> bool:
     return bool(((index.counts[:, columns] > 0) @ index.rarity[columns]).max() >= NARROW * np.log(len(index.units)))
 
 
-def _confidence(index: Index, query: Query, words: list[str]) -> float:
+def _confidence(index: Index, query: Query, words: list[str], best: int) -> float:
     """From the share of the question's words that the document has, the best cosine and the best logit."""
     # A Han character alone says too little, and is in every document.
     wanted = Counter(pairs(words) or words if index.language in ("zh", "ja", "th") else words)
     signs = len(index.known(wanted)[0]) / max(len(wanted), 1) + expit(query.logits.max(initial=-np.inf))
-    if index.settings.encoders == "small" and not index.settings.sentence_model and index.vectors.size:
-        signs += (index.vectors @ query.vector).max() - USUAL_COSINE  # Other encoders' have other scales.
+    # Other encoders' cosines have other scales, and code and rows have none of their own.
+    if index.settings.encoders == "small" and not index.settings.sentence_model and best in index.sentences:
+        signs += (index.vectors @ query.vector).max() - USUAL_COSINE
     return float(1 - 0.5 ** (max(signs, 0) / MATCHED))
