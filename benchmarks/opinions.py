@@ -26,7 +26,7 @@ from timing import CNATAR, command, processor, table
 from cnatar.opinions.reading import Fields, read_items
 from cnatar.settings import Runtime
 
-SYSTEMS = "lead lexrank extractor paper paper-no-nucleus generated verbatim consensus oracle".split()  # noqa: SIM905
+SYSTEMS = "lead lexrank extractor paper paper-no-nucleus verbatim consensus oracle".split()  # noqa: SIM905
 ROUGE = ("rouge1", "rouge2", "rougeL")
 SAMPLES = 150
 

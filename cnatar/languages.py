@@ -14,7 +14,6 @@ from cnatar.errors import DocumentError
 
 PAPER_DELTA = 0.7
 PAIR_SCORER = "google-t5/t5-small"
-SUPPORT_JUDGE = "cross-encoder/nli-deberta-v3-xsmall"  # Trained on SNLI and MultiNLI, and on no summaries.
 _SAMPLE = 20_000
 _DETECTOR_CODES = {"no": "nb", "nn": "nb", "zh-Hant": "zh", "iw": "he", "ku": "kmr", "sco": "en", "un": "en"}
 # Vowel signs and accents that are characters of their own, which Python does not count as parts of a word.

@@ -43,13 +43,12 @@ def download(presets: tuple[str, ...], codes: tuple[str, ...], **values: Any) ->
     After this, ranking never touches the network. Both options may be repeated. With neither, it also
     fetches the models of `cnatar opinions`.
     """
-    from cnatar import encoders, languages, store
+    from cnatar import encoders
     from cnatar.pipeline import Ranker
 
     if not presets and not codes:
         from cnatar.opinions.selection.meanings import MODELS
 
-        store.hub_folder(languages.SUPPORT_JUDGE, values["offline"])
         for name in MODELS:
             encoders.load(name, Runtime(**values))
     missing: dict[str, None] = {}

@@ -34,11 +34,11 @@ def opinions() -> None:
 @click.option("--query", metavar="TEXT", help="Only what is said of this aspect, such as `battery`.")
 @click.option(
     "--method",
-    type=click.Choice(["consensus", "quoted", "verbatim", "generated", "paper"]),
+    type=click.Choice(["consensus", "quoted", "verbatim", "paper"]),
     default="consensus",
     show_default=True,
     help="`consensus`, or `quoted`, counts the reviewers' points. `verbatim` quotes whole sentences, and needs no "
-    "download. `generated` has RecurSum write sentences that the reviews support; `paper` checks nothing.",
+    "download. `paper` has RecurSum write them, unchecked; its weights are for research use.",
 )
 @click.option("--model", metavar="MODEL", help="A RecurSum that `train` wrote.  [default: cnatar's own]")
 @click.option("--nucleus/--no-nucleus", default=True, help="Without it, `paper` decodes by beam search.")
@@ -76,7 +76,7 @@ def summarize(
     summarizer = Summarizer.load(
         model, runtime=runtime, **{name: values[name] for name in ("method", "nucleus", "seed")}
     )
-    if summarizer.decodes:
+    if summarizer.method == "paper":
         from cnatar.opinions.recursum.hardware import limit_threads
 
         limit_threads(runtime)

@@ -18,7 +18,7 @@ from cnatar.types.ranking import Length
 SENTENCES = 4
 """LexRank's length: that of the paper's reference summaries."""
 METHODS: dict[str, dict[str, Any]] = {
-    **{method: {"method": method} for method in ("paper", "generated", "verbatim", "quoted", "consensus")},
+    **{method: {"method": method} for method in ("paper", "verbatim", "quoted", "consensus")},
     "paper-no-nucleus": {"method": "paper", "nucleus": False},
 }
 

@@ -29,14 +29,13 @@ SHIPPED = Path(str(files("cnatar.models") / "opinions.safetensors"))
 FEW_REVIEWS = 12
 """So few reviews share few opinions, and their summary may have neutral statements too."""
 
-Method = Literal["consensus", "quoted", "verbatim", "generated", "paper"]
+Method = Literal["consensus", "quoted", "verbatim", "paper"]
 
 
 class Summarizer:
     """`consensus`, or `quoted`, counts the reviewers' points. `verbatim` quotes whole sentences, with no model.
 
-    The others decode from RecurSum: `generated` keeps the sentences that the reviews support, and `paper` checks
-    nothing; `nucleus=False` is its ablation.
+    `paper` decodes from RecurSum, and checks nothing; `nucleus=False` is its ablation.
     """
 
     def __init__(
@@ -54,8 +53,7 @@ class Summarizer:
             raise UsageError("--no-nucleus is an ablation of the paper's method; add --method paper")
         self._model, self.method, self.nucleus, self.seed = Path(model or SHIPPED), method, nucleus, seed
         self.runtime = runtime or Runtime()
-        self.decodes = method in ("generated", "paper")
-        self._common = self.model_file.common if self.decodes or self._model != SHIPPED else COMMON
+        self._common = self.model_file.common if method == "paper" or self._model != SHIPPED else COMMON
 
     @classmethod
     def load(cls, model: str | Path | None = None, **options: Any) -> "Summarizer":
@@ -116,8 +114,6 @@ class Summarizer:
             raise DocumentError("unsupported-language", "a query needs reviews in English")
         if self.method == "paper":
             found = self._as_published(item, consensus.representative(every), limit)
-        elif self.method == "generated":
-            found = self._generated(every if english else [], consensus, limit)
         else:
             found = self._points(item, every, consensus, limit, query) if counts and english else []
             # Reviews may hold only questions or hopes, which make no point.
@@ -145,17 +141,6 @@ class Summarizer:
         decoded = self.topics([passage.text for passage in read]).sentences(nucleus=self.nucleus)
         topics = limit.kept(extractor.by_rouge1(decoded, item.reviews), decoded)
         return [Sentence(decoded[topic], topic, self.model_file.model.tree.label(topic), False, ()) for topic in topics]
-
-    def _generated(self, every: list[Passage], consensus: Consensus, limit: Limit) -> list[Sentence]:
-        from cnatar.opinions.selection import generated
-
-        read = [passage.text for passage in consensus.representative(every)]
-        decoded = self.topics(read).candidates() if read else []
-        if not (chosen := generated.supported(decoded, every, consensus, limit, self.runtime)):
-            raise DocumentError("empty", "the reviews support no generated sentence; use --method consensus")
-        tree, places = self.model_file.model.tree, self.topics(list(chosen)).outline()
-        placed = sorted(zip(places, chosen, strict=True))
-        return [Sentence(text, topic, tree.label(topic), False, chosen[text]) for topic, text in placed]
 
 
 def _quotations(every: list[Passage], consensus: Consensus, limit: Limit) -> list[Sentence]:

@@ -26,7 +26,7 @@ def stems(text: str) -> list[str]:
 
 
 FIRST_PERSON = frozenset(words("I me my mine myself we our ours ourselves im ive"))
-STORY_WORDS = sorted(FIRST_PERSON | set(words("he she his her him was were had did bought got")))
+STORY_WORDS = FIRST_PERSON | set(words("he she his her him was were had did bought got"))
 """Words of a reviewer's own story, which a summary seldom has."""
 NARRATIVE = frozenset(map(stem, STORY_WORDS))
 FUNCTION = frozenset(

@@ -49,7 +49,6 @@ def _outline(summary: Summary, with_id: bool) -> Iterator[str]:
             yield f"{head}{_counted(sentence, summary)}  [review {sentence.evidence[0].review}]"
         else:
             yield f"{head}{sentence.text}  [generated]"
-            yield from (f"{' ' * len(head)}> {source.text}  [review {source.review}]" for source in sentence.evidence)
 
 
 def _around(passage: Passage, summary: Summary) -> tuple[str, str]:

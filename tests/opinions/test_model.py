@@ -160,10 +160,3 @@ def test_the_discriminator_trains_the_decoder_and_does_not_drown_it():
     weight = shipped.model.decoder.gru.hidden.weight
     own, judged = (torch.autograd.grad(part, weight, retain_graph=True)[0].norm() for part in loss[:2])
     assert 0 < judged < own
-
-
-def test_siblings_are_numbered_in_the_order_of_their_sentences():
-    tree = TopicTree((4, 4))
-    number = {tree.label(topic): topic for topic in range(len(tree))}
-    topics = tree.renumbered([number[label] for label in ["1", "1.4.3", "1.4", "1.4.2", "1.2", "1.2.4"]])
-    assert [tree.label(topic) for topic in topics] == ["1", "1.1.1", "1.1", "1.1.2", "1.2", "1.2.1"]

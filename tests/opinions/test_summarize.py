@@ -13,7 +13,7 @@ def records(result):
     return [json.loads(line) for line in result.out.splitlines()]
 
 
-@pytest.mark.parametrize("method", ["consensus", "generated", "quoted", "verbatim"])
+@pytest.mark.parametrize("method", ["consensus", "quoted", "verbatim"])
 def test_every_sentence_is_backed_by_exact_quotations(summarize, kettle, method):
     result = summarize({"kettle": kettle}, "--format", "jsonl", "--method", method)
     (record,) = records(result)
@@ -29,8 +29,7 @@ def test_every_sentence_is_backed_by_exact_quotations(summarize, kettle, method)
         assert all(source["text"] in kettle[source["review"]] for source in sentence["evidence"])
         evidence = " ".join(source["text"] for source in sentence["evidence"])
         assert content(sentence["text"]) <= content(evidence)
-        assert sentence["quoted"] == (" ".join(words(sentence["text"])) in " ".join(words(evidence)))
-        assert sentence["quoted"] != (method == "generated")
+        assert sentence["quoted"] and " ".join(words(sentence["text"])) in " ".join(words(evidence))
 
 
 @pytest.mark.parametrize("options", [[], ["--no-nucleus"]])

@@ -8,45 +8,25 @@ from cnatar.opinions.recursum.vocabulary import END, MAX_TOKENS
 
 NUCLEUS = 0.4
 BEAM = 5
-MEAN_SURPRISE, WORST_SURPRISE = 1.5, 3.5
-"""In nats a token: the limits of a sentence that the model is sure of."""
 _CONSIDERED = 64
 """A nucleus is cut to this many tokens, which spares sorting the vocabulary."""
 
 
-def sample(
-    model: RecurSum,
-    codes: Tensor,
-    memory: Memory,
-    seed: int,
-    *,
-    nucleus: float = NUCLEUS,
-    favour: Tensor | None = None,
-    sure: bool = False,
-) -> list[list[int]]:
-    """A sentence for each code (codes, latent). `favour` (vocabulary,) multiplies each token's probability.
-
-    With `sure`, a sentence that the model was unsure of, which is seldom grammatical, comes back empty.
-    """
+def sample(model: RecurSum, codes: Tensor, memory: Memory, seed: int, *, nucleus: float = NUCLEUS) -> list[list[int]]:
+    """A sentence for each code (codes, latent)."""
     random = torch.Generator().manual_seed(seed)
     tokens = torch.full((len(codes), MAX_TOKENS + 1), END)
     rows, state = torch.arange(len(codes)), model.decoder.first(codes)
-    slack = torch.zeros(len(codes))
     for time in range(MAX_TOKENS):
         probabilities, state = model.step(tokens[rows, time], codes[rows], state, memory)
-        weights = probabilities if favour is None else probabilities * favour + 1e-30
-        likeliest, choices = weights.topk(min(_CONSIDERED, weights.shape[1]))
-        inside = likeliest.cumsum(1) - likeliest < nucleus * weights.sum(1, keepdim=True)
+        likeliest, choices = probabilities.topk(min(_CONSIDERED, probabilities.shape[1]))
+        inside = likeliest.cumsum(1) - likeliest < nucleus * probabilities.sum(1, keepdim=True)
         chosen = choices.gather(1, torch.multinomial(likeliest * inside, 1, generator=random))
         tokens[rows, time + 1] = chosen[:, 0]
-        if sure:
-            surprise = -probabilities.gather(1, chosen)[:, 0].log()
-            slack[rows] += (MEAN_SURPRISE - surprise).masked_fill(surprise > WORST_SURPRISE, -torch.inf)
-        going = (chosen[:, 0] != END) & slack[rows].isfinite()
+        going = chosen[:, 0] != END
         rows, state = rows[going], state[going]
         if not len(rows):
             break
-    tokens[slack < 0] = END
     return _trimmed(tokens)
 
 

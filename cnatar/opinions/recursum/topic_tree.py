@@ -1,7 +1,6 @@
 """The tree-structured topic model: doubly recurrent networks and stick breaking (the paper's appendix A.1)."""
 
 from collections.abc import Sequence
-from statistics import fmean
 
 import torch
 from torch import Tensor, nn
@@ -29,20 +28,6 @@ class TopicTree:
         if len(path) < len(self.branches):
             for child in range(self.branches[len(path)]):
                 self._grow((*path, child))
-
-    def children(self, topic: int) -> list[int]:
-        return [child for child, parent in enumerate(self.parents) if parent == topic]
-
-    def renumbered(self, topics: Sequence[int]) -> list[int]:
-        """The same shape with siblings, which have no order of their own, set in the mean order of their entries."""
-        paths = [self.paths[topic] for topic in topics]
-
-        def turn(branch: tuple[int, ...]) -> tuple[float, tuple[int, ...]]:
-            return fmean(place for place, path in enumerate(paths) if path[: len(branch)] == branch), branch
-
-        used = {path[:depth] for path in paths for depth in range(1, len(path) + 1)}
-        step = {own: sum(turn(other) < turn(own) for other in used if other[:-1] == own[:-1]) for own in used}
-        return [self.paths.index(tuple(step[path[: depth + 1]] for depth in range(len(path)))) for path in paths]
 
     def label(self, topic: int) -> str:
         """The topic's place in the tree, such as 1.2.4."""

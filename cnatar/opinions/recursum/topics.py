@@ -5,21 +5,12 @@ from collections.abc import Sequence
 from functools import cached_property
 
 import torch
-from torch import Tensor
 
 from cnatar.opinions.recursum import decoding, vocabulary
 from cnatar.opinions.recursum.gaussians import Full, topic_posteriors
 from cnatar.opinions.recursum.model import Memory, Sentences
 from cnatar.opinions.recursum.model_file import ModelFile
 from cnatar.opinions.text import cases, recase
-from cnatar.opinions.words import STORY_WORDS
-
-SAMPLES = 8
-"""Sentences decoded from each code."""
-NUCLEUS = 0.6
-NEIGHBOURS = 4
-UNSEEN, STORY = 0.05, 0.01
-"""What a subword's probability is multiplied by if the reviews lack it, and if it belongs to a reviewer's story."""
 
 
 class Topics:
@@ -34,8 +25,8 @@ class Topics:
         states, embeddings = self._model.encoder(self._model.embed(packed.tokens), packed.lengths)
         self.memory = Memory(packed.tokens, states)
         self.codes = self._model.encoder.posterior(embeddings)
-        self._log_paths, log_levels = self._model.topics(embeddings)
-        self.log_topics = self._log_paths + log_levels
+        log_paths, log_levels = self._model.topics(embeddings)
+        self.log_topics = log_paths + log_levels
         """(sentences, topics)"""
 
     @cached_property
@@ -48,49 +39,6 @@ class Topics:
         if nucleus:
             return self._texts(decoding.sample(self._model, self.posteriors.mean, self.memory, self._seed))
         return self._texts(decoding.search(self._model, self.posteriors.mean, self.memory))
-
-    @torch.inference_mode()
-    def candidates(self) -> list[str]:
-        """Many sentences to choose among, in the reviews' own words and without the first person.
-
-        As in COOP (Iso et al. 2021), the plain means are only some of the codes tried. Each review sentence adds its
-        own, the point halfway from there to its topics' mean, and the mean of itself and its nearest neighbours.
-        """
-        own, centres = self.codes.mean, self.posteriors.mean
-        directions = torch.nn.functional.normalize(own)
-        neighbours = (directions @ directions.T).topk(min(NEIGHBOURS, len(own))).indices
-        codes = torch.cat([centres, own, (own + self.log_topics.exp() @ centres) / 2, own[neighbours].mean(1)])
-        sampled = decoding.sample(
-            self._model,
-            codes.repeat(SAMPLES, 1),
-            self.memory,
-            self._seed,
-            nucleus=NUCLEUS,
-            favour=self._favour(),
-            sure=True,
-        )
-        return list(dict.fromkeys(filter(None, self._texts(sampled))))
-
-    def outline(self) -> list[int]:
-        """A topic for each sentence. The first takes the root; the rest go down their likeliest paths to a free topic.
-
-        The sentences nearest the root's mean, which are the more general, go first.
-        """
-        tree = self._model.tree
-        distances = (self.codes.mean - self.posteriors.mean[0]).norm(dim=1).tolist()
-        places = {0: 0}
-        for sentence in sorted(range(1, len(distances)), key=distances.__getitem__):
-            topic = 0
-            while topic in places.values() and (children := tree.children(topic)):
-                topic = children[int(self._log_paths[sentence, children].argmax())]
-            places[sentence] = topic
-        return tree.renumbered([places[sentence] for sentence in range(len(distances))])
-
-    def _favour(self) -> Tensor:
-        favour = torch.full((self._model.shape.vocabulary,), UNSEEN)
-        favour[self.memory.tokens] = 1
-        favour[[tokens[0] for tokens in vocabulary.encode(self._tokenizer, STORY_WORDS) if len(tokens) == 1]] = STORY
-        return favour
 
     def _texts(self, sentences: list[list[int]]) -> list[str]:
         decoded = (" ".join(text.split()) for text in self._tokenizer.decode_batch(sentences))
