@@ -14,7 +14,7 @@ from cnatar.opinions.selection.choice import Limit
 from cnatar.opinions.selection.consensus import COMMON, Consensus
 from cnatar.opinions.selection.meanings import Meanings
 from cnatar.opinions.selection.points import Tally
-from cnatar.opinions.selection.retractions import lasting
+from cnatar.opinions.selection.retractions import Retractions
 from cnatar.opinions.selection.statements import statements, whole_sentences
 from cnatar.opinions.summary import Sentence, Summary, mean_stars
 from cnatar.opinions.text import Passage, passages, tidy
@@ -126,8 +126,9 @@ class Summarizer:
         self, item: Item, every: list[Passage], consensus: Consensus, limit: Limit, query: str | None
     ) -> list[Sentence]:
         meanings = Meanings(item.reviews, self.runtime)
-        said = lasting(statements(every), meanings)
-        tally = Tally(meanings.about(query, said) if query else said, meanings, consensus)
+        said = statements(every)
+        retractions = Retractions(said, meanings)
+        tally = Tally(meanings.about(query, said) if query else said, meanings, retractions, consensus)
         chosen = choice.choose(
             tally.points(limit.most_points), consensus, limit, any_point=bool(query) or item.count <= FEW_REVIEWS
         )

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cnatar.opinions.selection.meanings import Meanings, item_names
-from cnatar.opinions.selection.retractions import lasting
+from cnatar.opinions.selection.retractions import Retractions
 from cnatar.opinions.selection.statements import statements
 from cnatar.opinions.text import passages
 from cnatar.opinions.words import words
@@ -22,7 +22,9 @@ from cnatar.settings import Runtime
         ("Nothing but trouble.", ["Nothing but trouble."]),
         ("It is quiet, but it leaks.", ["It is quiet, but it leaks.", "It leaks."]),
         ("It is quiet. But it leaks.", ["It leaks."]),
-        ("It is quiet. If you never turn it on.", ["If you never turn it on."]),
+        ("It is quiet. If you never turn it on.", []),
+        ("The gym is big. So is the pool. Thanks!", ["The gym is big."]),
+        ("I loved my old kettle.", []),
         ("If you oil it, the hinge is quiet.", ["If you oil it, the hinge is quiet."]),
         ("Unlike my old one, it is quiet.", ["Unlike my old one, it is quiet."]),
         ("I was afraid it would leak, but it doesn't.", ["I was afraid it would leak, but it doesn't."]),
@@ -59,7 +61,7 @@ def test_a_quotation_is_a_run_of_its_sentences_words(review):
 )
 def test_praise_that_is_taken_back_is_not_counted(summarizer, review, stands):
     said = statements(passages([review]))
-    assert (said[0] in lasting(said, Meanings([review], Runtime()))) == stands
+    assert Retractions(said, Meanings([review], Runtime())).undone(said[:1]) == (set() if stands else {said[0]})
 
 
 def test_the_items_name_is_told_from_its_parts():

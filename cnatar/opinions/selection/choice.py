@@ -14,6 +14,8 @@ from cnatar.types.words import count_words
 
 POINTS = 10
 """The default length."""
+ENOUGH = 4
+"""Where reviewers share more points than this, one reviewer's remark is printed only as the sole complaint."""
 CLEAR = 0.3
 """The least tone of an opinion that is printed for its support."""
 CLEAR_COMPLAINT = -0.6
@@ -61,6 +63,9 @@ def choose(points: Sequence[Point], consensus: Consensus, limit: Limit, *, any_p
     if not any_point:
         points = [point for point in points if point.sentiment != "neutral" or _is_common_fact(point)] or points
     shared = list(_in_turn(points))
+    if not (any_point or limit.is_given) and sum(point.support > 1 for point in points) > ENOUGH:
+        points = [point for number, point in enumerate(points) if point.support > 1 or number in shared]
+        shared = list(_in_turn(points))
     texts = [point.text for point in points]
     order = consensus.order(texts, shared, to_the_end=limit.is_given)
     return [points[number] for number in limit.kept(order, texts)]
@@ -73,7 +78,7 @@ def _in_turn(points: Sequence[Point]) -> Iterator[int]:
         for side in ("positive", "negative")
     }
     lone = [number for number, point in enumerate(points) if point.tone < CLEAR_COMPLAINT]
-    sides["negative"] = sides["negative"] or sorted(lone, key=lambda number: len(points[number].text))[:1]
+    sides["negative"] = sides["negative"] or sorted(lone, key=lambda number: -_weight(points[number]))[:1]
     had = Counter[str]()
     while waiting := [side for side in sides if sides[side]]:
         side = max(
@@ -81,6 +86,11 @@ def _in_turn(points: Sequence[Point]) -> Iterator[int]:
         )
         had[side] += 1
         yield sides[side].pop(0)
+
+
+def _weight(complaint: Point) -> float:
+    """Of a complaint that few share: the sharper, plainer and shorter, the more it is worth a place."""
+    return complaint.support - complaint.tone + is_description(complaint.text) / 2 - len(complaint.text.split()) / 20
 
 
 def _is_common_fact(point: Point) -> bool:

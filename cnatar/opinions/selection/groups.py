@@ -1,5 +1,6 @@
 """Wordings that say the same, found by average linkage among the commonest."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -9,12 +10,15 @@ from scipy.spatial.distance import squareform
 
 from cnatar.opinions.selection.meanings import CLOSE, NEUTRAL, REWORDED, Meanings
 from cnatar.opinions.selection.statements import Statement
+from cnatar.opinions.words import is_description
 from cnatar.types.arrays import Floats, Ints, best_first
 
-WORDINGS, SAMPLE = 600, 4000
-"""At most so many are grouped, and so many are read to find them, which keeps the cost linear."""
-VARIANTS = 4
-"""Of wordings that are nearly the same, only so many are grouped, which leaves room for the rarer points."""
+WORDS, SAMPLE = 2000, 4000
+"""Wordings of so many words in all are grouped, and so many wordings are read to find them: the cost stays linear."""
+VARIANTS, NEIGHBOURS = 4, 14
+"""So many are grouped of those in nearly the same words, and on one subject, which leaves room for rarer points."""
+LIKELY = 2.0
+"""The guessed likeness at which a wording counts towards a group's estimate."""
 SAME = 0.5
 """The least mean likeness within a group."""
 JUDGED = 6
@@ -45,24 +49,43 @@ def groups(said: Said, meanings: Meanings) -> Iterator[Group]:
         return len({statement.passage.review for text in texts for statement in said[text]})
 
     verdicts = [text for text in said if meanings.is_verdict(text)]
-    for tones in meanings.tones(verdicts), -meanings.tones(verdicts):
-        if own := [text for text, tone in zip(verdicts, tones, strict=True) if tone > 2 * NEUTRAL]:
-            yield Group(own, reviews(own), is_verdict=True)
-
     texts = [text for text in said if not meanings.is_verdict(text)]
-    subjects = meanings.subjects(texts)
-    if rows := _commonest(texts, subjects, said):
+    if rows := _commonest(texts, said, meanings):
         common = [texts[row] for row in rows]
         labels = _linked(likeness := meanings.likeness(common, common), SAME)
-        cosines = subjects @ subjects[rows].T
-        nearest = np.where(cosines.max(1) > CLOSE, labels[cosines.argmax(1)], 0)
+        nearest = _nearest(texts, common, labels, meanings)
+        nearest[rows] = labels
         for label in dict.fromkeys(labels):
             members = np.flatnonzero(labels == label)
             typical = likeness[np.ix_(members, members)].mean(1) + np.log(
                 [len(said[common[place]]) for place in members]
             )
             wordings = [common[place] for place in members[best_first(typical)]]
-            yield Group(wordings, reviews(texts[row] for row in np.flatnonzero(nearest == label)))
+            if _gives_no_reason(wordings, meanings):
+                verdicts += [text for text in wordings if meanings.rates_item(text)]
+            else:
+                yield Group(wordings, reviews(texts[row] for row in np.flatnonzero(nearest == label)))
+
+    for tones in meanings.tones(verdicts), -meanings.tones(verdicts):
+        if own := [text for text, tone in zip(verdicts, tones, strict=True) if tone > 2 * NEUTRAL]:
+            yield Group(own, reviews(own), is_verdict=True)
+
+
+def _nearest(texts: Sequence[str], common: Sequence[str], labels: Ints, meanings: Meanings) -> Ints:
+    """The label of the group that each text probably belongs to, or 0."""
+    members = labels[:, None] == np.arange(labels.max() + 1)
+    means = (members / np.maximum(members.sum(0), 1)).astype(np.float32)
+    blocks = (texts[start : start + 2000] for start in range(0, len(texts), 2000))
+    likeness = (meanings.likeness(block, common, guess=True) @ means for block in blocks)
+    return np.concatenate([np.where(block.max(1) > LIKELY, block.argmax(1), 0) for block in likeness])
+
+
+def _gives_no_reason(wordings: Sequence[str], meanings: Meanings) -> bool:
+    """Whether all that they share is a verdict, as "a great phone for texting" and "a good starter phone" do."""
+    reasons = Counter(stem for text in wordings for stem in meanings.reasons(text))
+    shared = max(reasons.values(), default=0)
+    general = meanings.names_item if len(wordings) > VARIANTS else meanings.rates_item
+    return sum(map(general, wordings)) > len(wordings) / 2 >= shared
 
 
 def refined(found: Sequence[Group], meanings: Meanings) -> list[Group]:
@@ -107,23 +130,26 @@ def _closest(agreement: Floats) -> float:
     return float(np.median(np.where(np.eye(len(agreement)), -_FAR, agreement).max(1)))
 
 
-def _commonest(texts: Sequence[str], subjects: Floats, said: Said) -> list[int]:
-    """The short, quotable wordings that most others come close to."""
+def _commonest(texts: Sequence[str], said: Said, meanings: Meanings) -> list[int]:
+    """The short, quotable wordings that most others come close to. Stories and near verdicts give way to reasons."""
     rows = [row for row, text in enumerate(texts) if any(statement.quote for statement in said[text])]
-    if len(rows) <= WORDINGS:
+    if sum(len(texts[row].split()) for row in rows) <= WORDS:
         return rows
+    subjects = meanings.subjects(texts)
     step, uses = -(-len(texts) // SAMPLE), np.array([len(said[text]) for text in texts], np.float32)
     blocks = np.array_split(subjects[rows], -(-len(rows) // 1000))
     echoes = uses[rows] + step * np.concatenate(
         [(block @ subjects[::step].T > CLOSE) @ uses[::step] for block in blocks]
     )
     lengths = np.array([max(len(texts[row].split()), 8) for row in rows])
-    kept: list[int] = []
-    for place in np.argsort(-echoes / lengths**2, kind="stable"):
-        if (subjects[kept] @ subjects[rows[place]] > REWORDED).sum() < VARIANTS:
-            kept.append(rows[place])
-        if len(kept) == WORDINGS:
-            break
+    echoes /= [1 if is_description(texts[row]) and not meanings.rates_item(texts[row]) else 4 for row in rows]
+    kept, left = list[int](), WORDS
+    for row in (rows[place] for place in best_first(echoes / lengths**2)):
+        cosines = subjects[kept] @ subjects[row]
+        if (cosines > REWORDED).sum() < VARIANTS and (cosines > CLOSE).sum() < NEIGHBOURS:
+            kept.append(row)
+            if (left := left - len(texts[row].split())) <= 0:
+                break
     return kept
 
 

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 from scipy.special import logit
@@ -27,13 +28,18 @@ SWAY = 3.0
 """In log odds, at the most."""
 NEUTRAL = 0.25
 """A tone within this of zero is neither praise nor complaint."""
+GUESS_RIDGE = 0.5
 
-_VERDICT = content(
-    "i we my our me am m ve very really so just absolutely totally overall all far pretty quite super such what much "
-    "highly definitely extremely love like enjoy hate great good nice excellent awesome amazing perfect fantastic "
-    "wonderful best ever happy pleased satisfied glad bad terrible awful horrible worst poor disappointed unhappy "
-    "not t don didn recommend product item purchase buy thing one device unit everything about new little superb "
-    "decent outstanding lovely brilliant terrific incredible star five junk garbage anyone everyone"
+_RATINGS = content(
+    "great good nice excellent awesome amazing perfect fantastic wonderful best superb decent outstanding lovely "
+    "brilliant terrific incredible fabulous delightful fine ok okay alright bad terrible awful horrible worst poor"
+)
+_VERDICT = _RATINGS | content(
+    "i we my our me am m ve very really so just absolutely totally overall over all far pretty quite super such what "
+    "much real truly simply highly definitely extremely love like enjoy hate ever happy pleased satisfied glad "
+    "disappointed unhappy not no t don didn isn wasn recommend product item purchase buy again thing one device unit "
+    "itself everything about new little star five junk garbage crap piece suck complaint anyone everyone thank "
+    "lot indeed stay experience"
 )
 _NO_NAMES = FUNCTION | set(words("one time year week month morning price point feature issue problem review way size"))
 
@@ -43,10 +49,12 @@ class Meanings:
         self._runtime = runtime
         self._known: dict[str, dict[str, Floats]] = {SUBJECTS: {}, CLAIMS: {}}
         self._judged: dict[tuple[str, str], Floats] = {}
+        self._fitted_on = 0
         self._names = item_names(reviews)
         self._verdict_words = _VERDICT | content(" ".join(self._names))
         name = "|".join(map(re.escape, sorted(self._names))) or "(?!)"
         self._naming = re.compile(rf"\b(?:this|these|the|my|our)(?: new| little)?(?: (?:{name})s?\b)+(?!['’])", re.I)
+        self._rating = re.compile(rf"\b(\w+) (?:\w+ )?(?:{name})\b", re.I)
         # Other ways to name it: "love my Dot", "a cool Nokia phone", "the Lumia 900 is a good phone".
         self._calling = re.compile(
             r"(?<=ove my )\w+(?: [A-Z]\w+)?|(?<=ove our )\w+"
@@ -60,7 +68,18 @@ class Meanings:
 
     def is_verdict(self, text: str) -> bool:
         """Whether it judges the whole item and gives no reason."""
-        return content(self._calling.sub("", text)) <= self._verdict_words
+        return not self.reasons(text)
+
+    def reasons(self, text: str) -> frozenset[str]:
+        """The stems that say more than a verdict does."""
+        return content(self._calling.sub("", text)) - self._verdict_words
+
+    def names_item(self, text: str) -> bool:
+        return bool(self._rating.search(text))
+
+    def rates_item(self, text: str) -> bool:
+        """Whether it has a verdict in it, as "a great phone for my mother" does."""
+        return any(content(found[0]) & _RATINGS for found in self._rating.finditer(text))
 
     def about(self, query: str, statements: Sequence[Statement]) -> list[Statement]:
         """Those that have the query's words, or come near it in subject."""
@@ -75,6 +94,20 @@ class Meanings:
     def claims(self, texts: Sequence[str]) -> Floats:
         return self._vectors(CLAIMS, texts)
 
+    def _guessed_claims(self, texts: Sequence[str]) -> Floats:
+        """Those that are known. A ridge regression on them tells the others from their subjects, which cost a fifth."""
+        known = self._known[CLAIMS]
+        if all(text in known for text in texts):
+            return self.claims(texts)
+        if len(known) > 1.2 * self._fitted_on:
+            subjects, claims = self.subjects(list(known)), self.claims(list(known))
+            centred = subjects - subjects.mean(0)
+            ridge = GUESS_RIDGE * np.eye(centred.shape[1], dtype=np.float32)
+            slope = np.linalg.solve(centred.T @ centred + ridge, centred.T @ claims)
+            self._fitted_on, self._fit = len(known), (slope, claims.mean(0) - subjects.mean(0) @ slope)
+        guesses = self.subjects(texts) @ self._fit[0] + self._fit[1]
+        return np.array([known.get(text, guess) for text, guess in zip(texts, guesses, strict=True)])
+
     def _vectors(self, model: str, texts: Sequence[str]) -> Floats:
         known = self._known[model]
         if new := [text for text in dict.fromkeys(texts) if text not in known]:
@@ -87,11 +120,16 @@ class Meanings:
         except SetupError as error:
             raise SetupError(f"{error}; or use --method verbatim, which needs no download") from error
 
-    def likeness(self, texts: Sequence[str], others: Sequence[str]) -> Floats:
-        """Roughly the log odds that two statements make one point. Opposite tones lower them. -> (texts, others)"""
-        subjects, claims = (vectors(texts) @ vectors(others).T for vectors in (self.subjects, self.claims))
-        own, other = self.tones(texts)[:, None], self.tones(others)
-        return 8 * subjects + 50 * claims - 45 - 5 * (own * other < 0) * np.maximum(abs(own - other) - 0.7, 0)
+    def likeness(self, texts: Sequence[str], others: Sequence[str], *, guess: bool = False) -> Floats:
+        """Roughly the log odds that two statements make one point. Opposite tones lower them. -> (texts, others)
+
+        With `guess`, the slow encoder is spared reading `texts`.
+        """
+        theirs = self.claims(others)
+        ours = self._guessed_claims(texts) if guess else self.claims(texts)
+        own, other = self._tones(ours)[:, None], self._tones(theirs)
+        opposed = (own * other < 0) * np.maximum(abs(own - other) - 0.7, 0)
+        return 8 * self.subjects(texts) @ self.subjects(others).T + 50 * ours @ theirs.T - 45 - 5 * opposed
 
     def mean_likeness(self, texts: Sequence[str], weights: Floats) -> Floats:
         """Of each text to them all, or to the heaviest if they are many."""
@@ -106,21 +144,27 @@ class Meanings:
         )
         return self.likeness(texts, others) + np.clip(follows, -5, 3) - 6 * contradicts**4
 
-    def tones(self, texts: Sequence[str]) -> Floats:
+    def tones(self, texts: Sequence[str], *, guess: bool = False) -> Floats:
         """About 1 for praise, -1 for a complaint and 0 for neither."""
-        if not texts:
-            return np.zeros(0)
-        centre, direction = regression(self._load(CLAIMS))
-        return (self.claims(texts) - centre) @ direction
+        return self._tones(self._guessed_claims(texts) if guess else self.claims(texts)) if texts else np.zeros(0)
+
+    def _tones(self, claims: Floats) -> Floats:
+        centre, direction = self._tone_axis
+        return (claims - centre) @ direction
+
+    @cached_property
+    def _tone_axis(self) -> tuple[Floats, Floats]:
+        return regression(self._load(CLAIMS))
 
     def inferences(self, premises: Sequence[str], claims: Sequence[str]) -> tuple[Floats, Floats]:
         """The log odds that each claim follows from its premise, and the chance that it contradicts it."""
         if not premises:
             return np.zeros(0), np.zeros(0)
         judge, pairs = self._load(JUDGE), list(zip(premises, claims, strict=True))
-        if new := [pair for pair in dict.fromkeys(pairs) if pair not in self._judged]:
+        if new := [pair for pair in dict.fromkeys(pairs) if pair not in self._judged and pair[0] != pair[1]]:
             self._judged.update(zip(new, judge.probabilities(*zip(*new, strict=True)), strict=True))
-        chances = np.array([self._judged[pair] for pair in pairs])
+        itself = np.where(np.array(judge.labels) == "entailment", 0.98, 0.01)
+        chances = np.array([self._judged.get(pair, itself) for pair in pairs])
         follows, contradicts = (chances[:, judge.labels.index(label)] for label in ("entailment", "contradiction"))
         return logit(follows) - [sway(*pair) for pair in pairs], contradicts
 

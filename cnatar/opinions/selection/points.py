@@ -1,5 +1,6 @@
 """Statements to points: group those that say the same, word each group, and count the reviews that agree."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass
@@ -10,13 +11,19 @@ import numpy as np
 from cnatar.opinions.selection.consensus import Consensus
 from cnatar.opinions.selection.groups import Group, groups, refined
 from cnatar.opinions.selection.meanings import NEAR, NEUTRAL, Meanings, sway
+from cnatar.opinions.selection.retractions import Retractions
 from cnatar.opinions.selection.statements import NEGATION, Statement
 from cnatar.opinions.summary import Sentiment
 from cnatar.opinions.text import Passage, is_prose
-from cnatar.opinions.words import is_description, is_personal
+from cnatar.opinions.words import is_description, is_personal, words
+from cnatar.types.arrays import best_first
 
 FEW = 100
 """With fewer wordings than this, every group is counted."""
+SPARE = 6
+"""Otherwise so many more are counted than will be printed, since some turn out to be repeats or small."""
+PROMISING = 0.75
+"""The guessed likeness to a group at which a wording is worth the slow encoder's reading."""
 AGREES = 0.7
 """What a wording needs to be counted: its likeness to the group, plus half the log odds that it entails the point."""
 MEMBER, ENTAILED = 2.5, 1.5
@@ -34,6 +41,8 @@ DESCRIPTION = 1.5
 """What a description's tone is multiplied by: people describe what pleases or annoys them."""
 CONTEXT = 12
 """So many reviews are read for the mood in which they report a fact."""
+
+_JOINING = frozenset(["and", "with"])
 
 
 @dataclass(frozen=True)
@@ -77,8 +86,10 @@ def sentiment(tone: float) -> Sentiment:
 class Tally:
     """One item's statements, under their distinct wordings."""
 
-    def __init__(self, statements: Sequence[Statement], meanings: Meanings, consensus: Consensus) -> None:
-        self._meanings, self._consensus = meanings, consensus
+    def __init__(
+        self, statements: Sequence[Statement], meanings: Meanings, retractions: Retractions, consensus: Consensus
+    ) -> None:
+        self._meanings, self._retractions, self._consensus = meanings, retractions, consensus
         self._said: defaultdict[str, list[Statement]] = defaultdict(list)
         self._reviews: defaultdict[int, list[str]] = defaultdict(list)
         for statement in statements:
@@ -88,12 +99,15 @@ class Tally:
         self._subjects = meanings.subjects(self._specific)
 
     def points(self, most: int) -> list[Point]:
-        """About `most` of praise and as many complaints, if there are so many, the best supported first."""
-        taken, found = Counter[Sentiment](), list[Group]()
-        for group in sorted(groups(self._said, self._meanings), key=lambda group: -group.estimate):
-            taken[side := sentiment(self._tone(group.wordings))] += 1
-            if taken[side] <= (most // 2 if side == "neutral" else most) or len(found) < most or len(self._said) < FEW:
-                found.append(group)
+        """Somewhat over `most`, if there are so many, the best supported first. No side crowds another out."""
+        found = sorted(groups(self._said, self._meanings), key=lambda group: -group.estimate)
+        if len(self._said) >= FEW:
+            taken, worth = Counter[Sentiment](), list[float]()
+            for group in found:
+                taken[side := sentiment(self._tone(group.wordings))] += 1
+                worth.append(math.sqrt(group.estimate) / (taken[side] + 2) / (3 if side == "neutral" else 1))
+                worth[-1] /= 1 if group.is_verdict or is_description(group.wordings[0]) else 1.5
+            found = [found[place] for place in sorted(best_first(np.array(worth))[: most + SPARE])]
         found = refined(found, self._meanings)
         grouped = {text for group in found if len(group.wordings) > 1 for text in group.wordings}
         return list(_distinct(filter(None, (self._counted(group, grouped) for group in found))))
@@ -106,8 +120,13 @@ class Tally:
             return None
         claim, quoted = self._best_worded(quotable)
         agreeing = group.wordings if group.is_verdict else self._agreeing(claim, group.wordings, grouped)
-        said = {text: self._said[text] for text in (claim, *agreeing)}
+        said = self._standing([claim, *agreeing])
         return Point(quoted, said, self._point_tone(claim, said), group.is_verdict)
+
+    def _standing(self, wordings: Sequence[str]) -> dict[str, list[Statement]]:
+        """Each wording's statements that their reviews do not take back, if it has any."""
+        undone = self._retractions.undone([one for text in wordings for one in self._said[text]])
+        return {text: own for text in wordings if (own := [one for one in self._said[text] if one not in undone])}
 
     def _point_tone(self, claim: str, said: dict[str, list[Statement]]) -> float:
         tone, describes = self._tone(list(said)), is_description(claim)
@@ -121,11 +140,11 @@ class Tally:
         """The tone of what else these reviewers say. It tells that a fact, as "it is not unlocked", is a complaint."""
         reviews = list(dict.fromkeys(one.passage.review for same in said.values() for one in same))[:CONTEXT]
         others = [text for review in reviews for text in self._reviews[review][:4] if text not in said]
-        return float(self._meanings.tones(others).sum() / (len(others) + 4)) if len(reviews) > 1 else 0
+        return float(self._meanings.tones(others, guess=True).sum() / (len(others) + 4)) if len(reviews) > 1 else 0
 
     def _quotable(self, group: Group) -> list[tuple[str, Statement]]:
         """The statements that stand alone; failing any, those that keep their tone with the "but" that follows."""
-        options = [(text, one) for text in group.wordings for one in self._said[text] if one.quote]
+        options = [(text, one) for text, own in self._standing(group.wordings).items() for one in own if one.quote]
         if (alone := [option for option in options if option[1].alone]) or group.is_verdict:
             return alone
         side = sentiment(self._tone(group.wordings))
@@ -142,15 +161,23 @@ class Tally:
             text, quote = option[0], option[1].quote or ""
             size = len(quote.split())
             faults = 0.5 * max(size - 7, 0) + (size < 4) + is_personal(quote) + (not is_prose(quote))
+            faults += 1.5 * (not _JOINING.isdisjoint(words(quote)))  # Fewer reviews say both of two things.
             return float(typical[text] - faults + 10 * self._consensus.density(quote))
 
         return max(quotable, key=merit)
 
+    def _promising(self, wordings: list[str]) -> list[str]:
+        """The group's own wordings, and those that the fast encoder cannot rule out."""
+        near = np.flatnonzero(self._subjects @ self._meanings.subjects(wordings).mean(0) > NEAR)
+        if not (texts := [self._specific[row] for row in near]):
+            return []
+        guesses = self._meanings.likeness(texts, wordings, guess=True).mean(1)
+        return [text for text, guess in zip(texts, guesses, strict=True) if guess > PROMISING or text in wordings]
+
     def _agreeing(self, claim: str, wordings: list[str], grouped: Set[str]) -> list[str]:
         """The other wordings that make the point."""
         meanings = self._meanings
-        near = self._subjects @ meanings.subjects(wordings).mean(0) > NEAR
-        if not (texts := [self._specific[row] for row in np.flatnonzero(near) if self._specific[row] != claim]):
+        if not (texts := [text for text in self._promising(wordings) if text != claim]):
             return []
         same = np.array(texts, object)[:, None] == np.array(wordings, object)  # A wording is no witness for itself.
         member, anywhere = same.any(1), np.array([text in grouped for text in texts])

@@ -1,6 +1,7 @@
 """Praise that its own review takes back, as in "It worked well. Then it died.", is no praise."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
@@ -20,15 +21,28 @@ _TURNED = re.compile(r"\b(?:then|now|update|edit|over time|later|eventually|no l
 _CHANGED = re.compile(r"\b(?:after|within|stopped|died|broke|quit|failed|returned)\b", re.I)
 
 
-def lasting(statements: Sequence[Statement], meanings: Meanings) -> list[Statement]:
-    """Without the praise that has an end, or that a later complaint undoes."""
-    meanings.subjects([meanings.unnamed(statement.text) for statement in statements])  # In one batch, for speed.
-    reviews = groupby(statements, lambda statement: statement.passage.review)
-    pairs = [pair for _, review in reviews for pair in _doubts(list(review), meanings)]
-    involved = list(dict.fromkeys(one for pair in pairs for one in pair if one))
-    tones = dict(zip(involved, meanings.tones([meanings.unnamed(one.text) for one in involved]), strict=True))
-    undone = {praise for praise, later in pairs if tones[praise] > 0 and (not later or tones[later] < -NEUTRAL)}
-    return [statement for statement in statements if statement not in undone]
+class Retractions:
+    """It reads a review only when asked about it, since few of a large item's statements are ever counted."""
+
+    def __init__(self, statements: Sequence[Statement], meanings: Meanings) -> None:
+        self._meanings = meanings
+        self._unread = {review: list(own) for review, own in groupby(statements, lambda one: one.passage.review)}
+        self._doubts: defaultdict[Statement, list[Statement | None]] = defaultdict(list)
+        meanings.subjects([meanings.unnamed(statement.text) for statement in statements])  # In one batch, for speed.
+
+    def undone(self, statements: Sequence[Statement]) -> set[Statement]:
+        """Those that are praise, and have an end or a later complaint that undoes them."""
+        for review in (statement.passage.review for statement in statements):
+            for earlier, later in _doubts(self._unread.pop(review, []), self._meanings):
+                self._doubts[earlier].append(later)
+        doubted = self._tones([statement for statement in statements if statement in self._doubts])
+        pairs = [(one, later) for one, tone in doubted.items() if tone > 0 for later in self._doubts[one]]
+        tones = self._tones([later for _, later in pairs if later])
+        return {praise for praise, later in pairs if not later or tones[later] < -NEUTRAL}
+
+    def _tones(self, statements: Sequence[Statement]) -> dict[Statement, float]:
+        tones = self._meanings.tones([self._meanings.unnamed(statement.text) for statement in statements])
+        return dict(zip(statements, tones, strict=True))
 
 
 def _doubts(review: list[Statement], meanings: Meanings) -> Iterator[tuple[Statement, Statement | None]]:

@@ -55,7 +55,7 @@ _UNASSERTED = _pattern(
     r"|s[kc]eptical|(?:was|were) told|i (?:had )?(?:heard|read) (?:that|it|they)|supposed(?:ly)?|claim(?:s|ed)?",
     r"|(?:reviews?|reviewers?|people|others|some|listing|seller|description|ad|box|label|manufacturer|website|they",
     r"|friends?) (?:have )?(?:says?|said|complain\w*|mention\w*|states?|promis\w+|warned))\b",
-    rf"|^\W*{_OTHER_THING}|\?\W*$",
+    rf"|^\W*(?:(?:i|we) \w+ )?{_OTHER_THING}|\?\W*$",
 )
 # What follows one of these holds only with it.
 _QUALIFIED = _pattern(
@@ -71,12 +71,13 @@ _TURN = _pattern(
 )
 _LEANING = _pattern(
     r"^\W*(?:that|those|which|then|or|because|he|him|his|not to|such as|like|both|either|neither|same",
-    r"|this (?:means|makes|happen\w+|way))\b",
-    r"|\b(?:is|are|was|were|be|just|only|the|a|and|or|also|though|however|either|too|as well)\W*$",
+    r"|this (?:means|makes|happen\w+|way)|so (?:is|are|was|were|do|does|did)|not sure)\b|^\W*(?:so )?if [^,]*$",
+    r"|\b(?:is|are|was|were|be|just|only|the|a|and|or|also|though|however|either|too|as well|why)\W*$",
 )
 # A clause after "but" needs what came before if it leaves words out, or stands within a condition or a comparison.
 _ELLIPTIC = _pattern(r"\b(?:(?:is|are|was|were|do|does|did|has|have|can|will|wo)(?:n't|'t)?|not|this one)\W*$")
 _FRAME = _pattern(rf"\b(?:if|unless|when|unlike|compared)\b|{_OTHER_THING}|[\"“(]")
+_COURTESY = _pattern(r"^(?:many )?(?:thanks?|thx|cheers|hi|hello|regards)\b(?! to\b)(?:\W+\w+){0,5}\W*$")
 _PRONOUN = _pattern(r"^\W*(?:it|they|that)\b")
 _PART = _pattern(r"^\W*(?:the|my|its|their|our|his|her)\b")
 
@@ -99,7 +100,7 @@ def statements(passages: Sequence[Passage]) -> list[Statement]:
         starts = [0, *(joint.end() for joint in _CONTRAST.finditer(passage.text))]
         for start, part in zip(starts, parts, strict=True):
             for offset, clause in _clauses(part):
-                if (text := _plain(clause)) and not _UNASSERTED.search(clause):
+                if (text := _plain(clause)) and not (_UNASSERTED.search(clause) or _COURTESY.match(text)):
                     alone = start == starts[-1]
                     quote = text if alone else _plain(passage.text[start + offset :])
                     if start and (_ELLIPTIC.search(text) or _FRAME.search(passage.text, 0, start)):
