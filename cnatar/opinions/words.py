@@ -26,9 +26,9 @@ def stems(text: str) -> list[str]:
 
 
 FIRST_PERSON = frozenset(words("I me my mine myself we our ours ourselves im ive"))
-STORY_WORDS = FIRST_PERSON | set(words("he she his her him was were had did bought got"))
+_STORY = FIRST_PERSON | set(words("he she his her him did bought got"))
+NARRATIVE = frozenset(map(stem, _STORY | {"was", "were", "had"}))
 """Words of a reviewer's own story, which a summary seldom has."""
-NARRATIVE = frozenset(map(stem, STORY_WORDS))
 FUNCTION = frozenset(
     words(
         "a an the this these that those it its they them their there is are was were be been being has have had do "
@@ -49,4 +49,4 @@ def is_personal(text: str) -> bool:
 
 def is_description(text: str) -> bool:
     """Whether it says what the thing is like, and not what happened to the reviewer."""
-    return not (any(word in STORY_WORDS for word in words(text)) or _DEED.search(text))
+    return _STORY.isdisjoint(words(text)) and not _DEED.search(text)

@@ -24,6 +24,7 @@ from cnatar.settings import Runtime
         ("It is quiet. But it leaks.", ["It leaks."]),
         ("It is quiet. If you never turn it on.", []),
         ("The gym is big. So is the pool. Thanks!", ["The gym is big."]),
+        ("For the size of the thing, it is strong.", ["It is strong."]),
         ("I loved my old kettle.", []),
         ("If you oil it, the hinge is quiet.", ["If you oil it, the hinge is quiet."]),
         ("Unlike my old one, it is quiet.", ["Unlike my old one, it is quiet."]),

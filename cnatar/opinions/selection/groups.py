@@ -23,7 +23,7 @@ SAME = 0.5
 """The least mean likeness within a group."""
 JUDGED = 6
 """So many of a group's wordings are read in pairs by the judge."""
-APART, REPEAT = 0.0, -0.5
+APART, REPEAT = 0.0, -2.5
 """A group is split where its parts agree less than the first, and two are joined if they agree more than the second."""
 GAP = 8.0
 """Wordings are two points, too, if they agree this much less across than within."""

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass
 from functools import cached_property
+from statistics import fmean
 
 import numpy as np
 
@@ -19,26 +20,28 @@ from cnatar.opinions.words import is_description, is_personal, words
 from cnatar.types.arrays import best_first
 
 FEW = 100
-"""With fewer wordings than this, every group is counted."""
+"""With fewer wordings than this, every group is counted, and nothing is guessed."""
 SPARE = 6
 """Otherwise so many more are counted than will be printed, since some turn out to be repeats or small."""
 PROMISING = 0.75
 """The guessed likeness to a group at which a wording is worth the slow encoder's reading."""
 AGREES = 0.7
 """What a wording needs to be counted: its likeness to the group, plus half the log odds that it entails the point."""
-MEMBER, ENTAILED = 2.5, 1.5
+MEMBER, ENTAILED = 3.0, 1.5
 """What being in the group adds, and the most that entailment does."""
 SHORT, DOUBT = 10, 0.35
 """Long statements can share a subject and say different things. So for each word that a wording and the point have
 over SHORT, being in the group counts DOUBT less, and no entailment counts DOUBT more."""
 FOLLOWS = 1.0
 """The log odds at which the judge is believed that one statement entails another."""
-OPPOSITE = 0.99
+OPPOSITE = 0.995
 """The chance at which it is believed that they contradict. It finds lesser ones between mere paraphrases."""
 SHARED = 0.5
 """A point is a repeat if this share of its wordings is counted for better supported ones."""
 DESCRIPTION = 1.5
 """What a description's tone is multiplied by: people describe what pleases or annoys them."""
+STORY = 0.4
+"""The least tone at which what happened to a reviewer is praise or a complaint."""
 CONTEXT = 12
 """So many reviews are read for the mood in which they report a fact."""
 
@@ -113,7 +116,7 @@ class Tally:
         return list(_distinct(filter(None, (self._counted(group, grouped) for group in found))))
 
     def _tone(self, wordings: Sequence[str]) -> float:
-        return float(np.median(self._meanings.tones(wordings)))
+        return float(self._meanings.tones(wordings).mean())
 
     def _counted(self, group: Group, grouped: Set[str]) -> Point | None:
         if not (quotable := self._quotable(group)):
@@ -129,12 +132,12 @@ class Tally:
         return {text: own for text in wordings if (own := [one for one in self._said[text] if one not in undone])}
 
     def _point_tone(self, claim: str, said: dict[str, list[Statement]]) -> float:
-        tone, describes = self._tone(list(said)), is_description(claim)
+        tones, describes = (self._tone(list(said)), self._tone([claim])), is_description(claim)
         # A reviewer's story that is neutral by itself stays so, whatever goes with it.
-        tone = DESCRIPTION * tone if describes else min(tone, self._tone([claim]), key=abs)
+        tone = DESCRIPTION * fmean(tones) if describes else min(tones, key=abs)
         if abs(tone) < 2 * NEUTRAL and (describes or NEGATION.search(claim)) and (mood := self._mood(said)) * tone > 0:
             return tone + mood
-        return tone
+        return tone if describes or abs(tone) > STORY else 0
 
     def _mood(self, said: dict[str, list[Statement]]) -> float:
         """The tone of what else these reviewers say. It tells that a fact, as "it is not unlocked", is a complaint."""
@@ -169,8 +172,9 @@ class Tally:
     def _promising(self, wordings: list[str]) -> list[str]:
         """The group's own wordings, and those that the fast encoder cannot rule out."""
         near = np.flatnonzero(self._subjects @ self._meanings.subjects(wordings).mean(0) > NEAR)
-        if not (texts := [self._specific[row] for row in near]):
-            return []
+        texts = [self._specific[row] for row in near]
+        if not texts or len(self._said) < FEW:
+            return texts
         guesses = self._meanings.likeness(texts, wordings, guess=True).mean(1)
         return [text for text, guess in zip(texts, guesses, strict=True) if guess > PROMISING or text in wordings]
 

@@ -71,12 +71,13 @@ _TURN = _pattern(
 )
 _LEANING = _pattern(
     r"^\W*(?:that|those|which|then|or|because|he|him|his|not to|such as|like|both|either|neither|same",
-    r"|this (?:means|makes|happen\w+|way)|so (?:is|are|was|were|do|does|did)|not sure)\b|^\W*(?:so )?if [^,]*$",
+    r"|this (?:means|makes|happen\w+|way)|so (?:is|are|was|were|do|does|did)|not sure|the fact that)\b|^\W*(?:so )?if [^,]*$",
     r"|\b(?:is|are|was|were|be|just|only|the|a|and|or|also|though|however|either|too|as well|why)\W*$",
 )
 # A clause after "but" needs what came before if it leaves words out, or stands within a condition or a comparison.
 _ELLIPTIC = _pattern(r"\b(?:(?:is|are|was|were|do|does|did|has|have|can|will|wo)(?:n't|'t)?|not|this one)\W*$")
 _FRAME = _pattern(rf"\b(?:if|unless|when|unlike|compared)\b|{_OTHER_THING}|[\"“(]")
+_PHRASE = _pattern(r"^\W*(?:for|from|in|on|at|with|after|before|as|since|when|while|because of|due to|to|by|of)\b")
 _COURTESY = _pattern(r"^(?:many )?(?:thanks?|thx|cheers|hi|hello|regards)\b(?! to\b)(?:\W+\w+){0,5}\W*$")
 _PRONOUN = _pattern(r"^\W*(?:it|they|that)\b")
 _PART = _pattern(r"^\W*(?:the|my|its|their|our|his|her)\b")
@@ -105,7 +106,7 @@ def statements(passages: Sequence[Passage]) -> list[Statement]:
                     quote = text if alone else _plain(passage.text[start + offset :])
                     if start and (_ELLIPTIC.search(text) or _FRAME.search(passage.text, 0, start)):
                         quote, alone = _plain(passage.text), False
-                    usable = faithful and len(quote.split()) <= MOST_WORDS and not _LEANING.search(quote)
+                    usable = faithful and len(quote.split()) <= MOST_WORDS and not _is_fragment(quote)
                     matched = " ".join(text.split()[:MOST_WORDS])
                     found.append(Statement(passage, matched, quote if usable else None, alone))
     return found
@@ -142,6 +143,11 @@ def _clauses(part: str) -> Iterator[tuple[int, str]]:
             yield start, before
             start = joint.end()
     yield start, part[start:]
+
+
+def _is_fragment(quote: str) -> bool:
+    """Whether it leans on what came before it, or is a mere phrase, as "for the size of it" is."""
+    return bool(_LEANING.search(quote) or (_PHRASE.match(quote) and not _PREDICATE.search(quote)))
 
 
 def _is_claim(words: str) -> bool:

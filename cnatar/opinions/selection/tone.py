@@ -23,6 +23,7 @@ It is close to everything. My kids enjoy it. It cured my headaches. The blade cu
 I can't fault it. Nothing to complain about. The food was fresh. It is cozy. It pairs instantly. The story is moving.
 It has many features. It doesn't wake the baby. The instructions are clear. It came well packed. It is as described.
 The motor is powerful. The signal is strong. It cooks fast. It loads quickly. The trunk is large. The tank holds plenty.
+It takes hardly any space. The fees are low. The resolution is high. The jet has plenty of force. It is never crowded.
 """
 _COMPLAINTS = """
 This is terrible. I hate it. It does not work well. Poor quality. I am very unhappy with it. That is a real drawback.
@@ -35,6 +36,8 @@ The traffic woke me up. It gave me a rash. The signal is weak. It loses its char
 The strap snapped. It arrived damaged. Nobody answered. The food was bland. It is locked. The story drags. It buzzes.
 It is full of bugs. The bristles shed. It clogs. The lining wore through. It is hard to open. Save your money.
 The fan has hardly any power. The paper tears easily. It wears out quickly. The flow is very low.
+The lamp gives hardly any light. The tap has no force. The memory is low. There is barely any padding. It has no bass.
+There is little storage. The resolution is low. The heater was feeble. The fees are high. The pool was tiny. It lags.
 """
 _NEUTRAL = """
 I ordered it last week. It is in the living room. I got it for my son. It is blue. I have two of them. We came by train.
@@ -42,7 +45,8 @@ It comes in a box. I use it in the morning. This is the second model. I am six f
 It has a button on the side. We stayed for three days. My wife chose it. I opened the package. It was a birthday gift.
 I am still trying it out. I am with another carrier. It is set in the past. I have had it for a year. I called them.
 I bought it for her swimming lessons. I wear it outside. We were there on business.
-It is made of steel. I plugged it in. This is my third pair. I got it for work.
+It is made of steel. I plugged it in. This is my third pair. I got it for work. A colleague showed me his.
+I gave one to my aunt. I compared a few brands. We have a large family. This is my first time writing one of these.
 """
 
 
