@@ -13,7 +13,7 @@ from cnatar.opinions.selection import choice, extractor
 from cnatar.opinions.selection.choice import Limit
 from cnatar.opinions.selection.consensus import COMMON, Consensus
 from cnatar.opinions.selection.meanings import Meanings
-from cnatar.opinions.selection.points import Tally
+from cnatar.opinions.selection.points import FEW_REVIEWS, Tally
 from cnatar.opinions.selection.retractions import Retractions
 from cnatar.opinions.selection.statements import statements, whole_sentences
 from cnatar.opinions.summary import Sentence, Summary, mean_stars
@@ -26,8 +26,6 @@ if TYPE_CHECKING:
     from cnatar.opinions.recursum.topics import Topics
 
 SHIPPED = Path(str(files("cnatar.models") / "opinions.safetensors"))
-FEW_REVIEWS = 12
-"""So few reviews share few opinions, and their summary may have neutral statements too."""
 
 Method = Literal["consensus", "quoted", "verbatim", "paper"]
 

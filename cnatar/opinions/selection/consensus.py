@@ -19,9 +19,9 @@ LENGTH = 50.0
 """The words of the summary aimed at. The best overlap with it is somewhat longer."""
 PERSONAL_SENTENCE, NARRATIVE_WORD = 0.5, 0.1
 """What these count for, beside an impersonal sentence's other words."""
-AGREEMENT = 0.5
+AGREEMENT = 0.7
 """A term's weight grows with this power of the number of reviews that have it."""
-BACKGROUND = 0.4
+BACKGROUND = 0.5
 """The share of a summary's words that any product's would have."""
 REDUNDANCY = 0.5
 """A sentence is not added if over this share of its claim has been said."""

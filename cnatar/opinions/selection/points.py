@@ -42,6 +42,10 @@ DESCRIPTION = 1.5
 """What a description's tone is multiplied by: people describe what pleases or annoys them."""
 STORY = 0.4
 """The least tone at which what happened to a reviewer is praise or a complaint."""
+FEW_REVIEWS = 12
+"""So few reviews share few opinions. Their summary may have neutral remarks, and its wording counts for more."""
+USUAL, USUAL_OF_FEW = 10, 60
+"""In wording a point, the worth of the words that reviewers use."""
 CONTEXT = 12
 """So many reviews are read for the mood in which they report a fact."""
 
@@ -163,9 +167,11 @@ class Tally:
         def merit(option: tuple[str, Statement]) -> float:
             text, quote = option[0], option[1].quote or ""
             size = len(quote.split())
-            faults = 0.5 * max(size - 7, 0) + (size < 4) + is_personal(quote) + (not is_prose(quote))
+            faults = 0.5 * max(size - 7, 0) + (size < 4) + is_personal(quote) + 2 * (not is_prose(quote))
+            if len(self._reviews) <= FEW_REVIEWS:
+                return float(typical[text] - faults + USUAL_OF_FEW * self._consensus.density(quote))
             faults += 1.5 * (not _JOINING.isdisjoint(words(quote)))  # Fewer reviews say both of two things.
-            return float(typical[text] - faults + 10 * self._consensus.density(quote))
+            return float(typical[text] - faults + USUAL * self._consensus.density(quote))
 
         return max(quotable, key=merit)
 
