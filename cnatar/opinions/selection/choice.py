@@ -77,7 +77,7 @@ def _in_turn(points: Sequence[Point]) -> Iterator[int]:
         side: [number for number, point in enumerate(points) if point.sentiment == side and _is_shared(point)]
         for side in ("positive", "negative")
     }
-    lone = [number for number, point in enumerate(points) if point.tone < CLEAR_COMPLAINT]
+    lone = [number for number, point in enumerate(points) if point.tone < CLEAR_COMPLAINT * (1 if is_description(point.text) else 1.4)]
     sides["negative"] = sides["negative"] or sorted(lone, key=lambda number: -_weight(points[number]))[:1]
     had = Counter[str]()
     while waiting := [side for side in sides if sides[side]]:

@@ -26,12 +26,16 @@ SPARE = 6
 PROMISING = 0.75
 """The guessed likeness to a group at which a wording is worth the slow encoder's reading."""
 AGREES = 0.7
-"""What a wording needs to be counted: its likeness to the group, plus half the log odds that it entails the point."""
+"""What a wording needs to be counted: its likeness to the group, plus the judge's word on whether it entails the point."""
+FOR, AGAINST = 0.5, 0.8
+"""What the judge's log odds are multiplied by."""
 MEMBER, ENTAILED = 3.0, 1.5
 """What being in the group adds, and the most that entailment does."""
 SHORT, DOUBT = 10, 0.35
 """Long statements can share a subject and say different things. So for each word that a wording and the point have
 over SHORT, being in the group counts DOUBT less, and no entailment counts DOUBT more."""
+FLAT = 2.0
+"""No entailment counts this much more if the wording is far less warm or angry than the group, as a mere mention is."""
 FOLLOWS = 1.0
 """The log odds at which the judge is believed that one statement entails another."""
 OPPOSITE = 0.995
@@ -46,6 +50,8 @@ FEW_REVIEWS = 12
 """So few reviews share few opinions. Their summary may have neutral remarks, and its wording counts for more."""
 USUAL, USUAL_OF_FEW = 10, 60
 """In wording a point, the worth of the words that reviewers use."""
+DETAIL = 1.5
+"""And the cost of a word that few of its other wordings have, or of an "and"."""
 CONTEXT = 12
 """So many reviews are read for the mood in which they report a fact."""
 
@@ -139,8 +145,11 @@ class Tally:
         tones, describes = (self._tone(list(said)), self._tone([claim])), is_description(claim)
         # A reviewer's story that is neutral by itself stays so, whatever goes with it.
         tone = DESCRIPTION * fmean(tones) if describes else min(tones, key=abs)
-        if abs(tone) < 2 * NEUTRAL and (describes or NEGATION.search(claim)) and (mood := self._mood(said)) * tone > 0:
-            return tone + mood
+        if abs(tone) < 2 * NEUTRAL and (describes or NEGATION.search(claim)):
+            if (mood := self._mood(said)) * tone > 0:
+                return tone + mood
+            if mood < -NEUTRAL:  # Faint praise from people who otherwise complain is more likely a misreading.
+                return 0
         return tone if describes or abs(tone) > STORY else 0
 
     def _mood(self, said: dict[str, list[Statement]]) -> float:
@@ -164,13 +173,17 @@ class Tally:
         clear = 6 * np.minimum(np.sign(np.median(tones)) * tones, 0.6)
         typical = dict(zip(texts, self._meanings.mean_likeness(texts, weights) + clear, strict=True))
 
+        reasons = Counter(stem for text in texts for stem in self._meanings.reasons(text))
+
         def merit(option: tuple[str, Statement]) -> float:
             text, quote = option[0], option[1].quote or ""
             size = len(quote.split())
             faults = 0.5 * max(size - 7, 0) + (size < 4) + is_personal(quote) + 2 * (not is_prose(quote))
             if len(self._reviews) <= FEW_REVIEWS:
                 return float(typical[text] - faults + USUAL_OF_FEW * self._consensus.density(quote))
-            faults += 1.5 * (not _JOINING.isdisjoint(words(quote)))  # Fewer reviews say both of two things.
+            # Every review that is counted should say all of it, so a detail that the others lack is a fault.
+            details = sum(max(1 - 2.5 * (reasons[stem] - 1) / len(texts), 0) for stem in self._meanings.reasons(text))
+            faults += DETAIL * (details + (not _JOINING.isdisjoint(words(quote))))
             return float(typical[text] - faults + USUAL * self._consensus.density(quote))
 
         return max(quotable, key=merit)
@@ -195,15 +208,18 @@ class Tally:
         excess = DOUBT * np.maximum([len(f"{claim} {text}".split()) - SHORT for text in texts], 0)
         scores += member * np.maximum(MEMBER - excess, 0)
         tone = self._tone(wordings)
-        scores[np.sign(tone) * meanings.tones(texts) < min(-NEUTRAL, abs(tone) - 1)] = -np.inf
+        leanings = np.sign(tone) * meanings.tones(texts)
+        scores[leanings < min(-NEUTRAL, abs(tone) - 1)] = -np.inf
 
         # The judge is slow, so it reads only the groups' wordings, and those whose fate it can change.
-        doubt = 1 + excess + np.array([sway(text, claim) for text in texts]) / 2
+        flat = leanings < abs(tone) - 2 * NEUTRAL
+        doubt = 1 + excess + FLAT * flat + [sway(text, claim) for text in texts]
         due = np.flatnonzero((scores + ENTAILED > AGREES) & (anywhere | (scores - doubt < AGREES)))
         follows, contradicts = meanings.inferences([texts[place] for place in due], [claim] * len(due))
-        scores[due] += np.clip(follows / 2, -doubt[due], ENTAILED)
+        scores[due] += np.clip(follows * np.where(follows > 0, FOR, AGAINST), -doubt[due], ENTAILED)
+        opposed = contradicts > np.where(flat[due], 0.5, OPPOSITE)
         # What makes another point makes this one too only if it entails it, as "clean and big" does "big".
-        scores[due[(contradicts > OPPOSITE) | ((anywhere & ~member)[due] & (follows < FOLLOWS))]] = -np.inf
+        scores[due[opposed | ((anywhere & ~member)[due] & (follows < FOLLOWS))]] = -np.inf
         return [texts[place] for place in np.flatnonzero(scores > AGREES)]
 
 

@@ -52,7 +52,7 @@ _UNASSERTED = _pattern(
     r"|first impressions?|(?<!get )(?<!got )(?<!getting )(?<!m )(?<!is )(?<!be )used to|(?:looking|looked) for",
     r"|(?<!as )(?<!than )(?<!as i )(?<!than i )(?<!what i )(?<!as we )(?<!than we )(?<!than i had )",
     r"(?:hop(?:e|ed|ing)|thought|expect(?:ed|ing)|assumed|wanted|advertised|promised)|hopefully|worried|afraid|feared",
-    r"|s[kc]eptical|(?:was|were) told|i (?:had )?(?:heard|read) (?:that|it|they)|supposed(?:ly)?|claim(?:s|ed)?",
+    r"|s[kc]eptical|not that i|to say (?:that|it|the)|(?:was|were) told|i (?:had )?(?:heard|read) (?:that|it|they)|supposed(?:ly)?|claim(?:s|ed)?",
     r"|(?:reviews?|reviewers?|people|others|some|listing|seller|description|ad|box|label|manufacturer|website|they",
     r"|friends?) (?:have )?(?:says?|said|complain\w*|mention\w*|states?|promis\w+|warned))\b",
     rf"|^\W*(?:(?:i|we) \w+ )?{_OTHER_THING}|\?\W*$",
