@@ -1,7 +1,8 @@
 """Print the opinion summarizer's tables, in Markdown.
 
 python benchmarks/opinions.py known [--half tuning|scoring]
-python benchmarks/opinions.py rated REVIEWS [--half ...] [--least N] [--samples FILE]
+python benchmarks/opinions.py rated REVIEWS [--half ...] [--least N]
+python benchmarks/opinions.py sample REVIEWS... [--items N]
 python benchmarks/opinions.py rouge GOLD.jsonl [--split test|dev] [--model MODEL]
 python benchmarks/opinions.py topics GOLD.jsonl [--split ...] [--model MODEL]
 python benchmarks/opinions.py speed REVIEWS
@@ -122,8 +123,7 @@ def known(half, threshold):
 @click.option("--least", default=30, help="Take the items with so many rated reviews.")
 @click.option("--item-field")
 @click.option("--text-field")
-@click.option("--samples", type=click.Path(path_type=Path), help="Add every point here, for `sample`.")
-def rated(reviews, half, least, item_field, text_field, samples):
+def rated(reviews, half, least, item_field, text_field):
     """Real reviews, summarized with their ratings hidden."""
     items = [item for item in read_items([reviews], Fields(item_field, text_field)) if len(item.ratings) >= least]
     complains, stars, gaps = [], {"positive": [], "negative": []}, []
@@ -140,11 +140,6 @@ def rated(reviews, half, least, item_field, text_field, samples):
             stars[side] += own[side]
         if all(own.values()):
             gaps.append(fmean(own["positive"]) - fmean(own["negative"]))
-        if samples:
-            with samples.open("a", encoding="utf-8") as out:
-                for one in summary.sentences:
-                    point = {"point": one.text, "review": item.reviews[one.evidence[0].review]}
-                    print(json.dumps(point | {"others": [source.text for source in one.evidence[1:]]}), file=out)
     rows = [
         ["Items", len(halved(items, half))],
         ["Of those with 15% of one or two stars, hold a complaint", f"{sum(complains)} of {len(complains)}"],
@@ -155,10 +150,17 @@ def rated(reviews, half, least, item_field, text_field, samples):
 
 
 @main.command()
-@click.argument("samples", type=file)
-def sample(samples):
+@click.argument("files", type=file, nargs=-1)
+@click.option("--items", "count", default=5, help="From each file.")
+def sample(files, count):
     """Print pairs of a point and a sentence counted for it, and points beside their whole review, to be labelled."""
-    points = [json.loads(line) for line in samples.read_text("utf-8").splitlines()]
+    points = []
+    for path in files:
+        items = halved([item for item in read_items([path], Fields()) if item.count >= 30], "scoring")
+        for item in random.Random(0).sample(items, min(count, len(items))):
+            for one in summarizer().summarize(item.reviews).sentences:
+                review = " ".join(item.reviews[one.evidence[0].review].split())
+                points.append({"point": one.text, "review": review, "others": [own.text for own in one.evidence[1:]]})
     pairs = [(point["point"], other) for point in points for other in point["others"]]
     for own in pairs, [(point["point"], point["review"]) for point in points]:
         for number, pair in enumerate(random.Random(0).sample(own, min(SAMPLES, len(own))), 1):
@@ -240,7 +242,7 @@ def topics(gold, split, model):
 
 @main.command()
 @click.argument("reviews", type=file)
-@click.option("--count", "counts", type=int, multiple=True, default=[8, 100, 1000, 10_000])
+@click.option("--count", "counts", type=int, multiple=True, default=[8, 1000, 10_000])
 def speed(reviews, counts):
     """The whole command, on the distinct reviews of the largest items, taken as one item's."""
     items = sorted(read_items([reviews], Fields()), key=lambda item: -item.count)

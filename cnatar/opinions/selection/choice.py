@@ -77,7 +77,11 @@ def _in_turn(points: Sequence[Point]) -> Iterator[int]:
         side: [number for number, point in enumerate(points) if point.sentiment == side and _is_shared(point)]
         for side in ("positive", "negative")
     }
-    lone = [number for number, point in enumerate(points) if point.tone < CLEAR_COMPLAINT * (1 if is_description(point.text) else 1.4)]
+    lone = [
+        number
+        for number, point in enumerate(points)
+        if point.tone < CLEAR_COMPLAINT * (1 if is_description(point.text) else 1.4)
+    ]
     sides["negative"] = sides["negative"] or sorted(lone, key=lambda number: -_weight(points[number]))[:1]
     had = Counter[str]()
     while waiting := [side for side in sides if sides[side]]:
@@ -99,7 +103,7 @@ def _is_common_fact(point: Point) -> bool:
 
 def _is_shared(point: Point) -> bool:
     """Whether reviewers share this opinion. A reviewer's own story needs more of them, as it says less of the item."""
-    plain = not is_personal(point.text) and len(point.text.split()) <= 10
+    plain = point.is_verdict or (not is_personal(point.text) and len(point.text.split()) <= 10)
     return abs(point.tone) > CLEAR and point.support >= (2 if plain else 4)
 
 

@@ -17,8 +17,8 @@ WORDS, SAMPLE = 2000, 4000
 """Wordings of so many words in all are grouped, and so many wordings are read to find them: the cost stays linear."""
 VARIANTS, NEIGHBOURS = 4, 14
 """So many are grouped of those in nearly the same words, and on one subject, which leaves room for rarer points."""
-LIKELY = 2.0
-"""The guessed likeness at which a wording counts towards a group's estimate."""
+LIKELY, GROWTH = 2.0, 5
+"""The guessed likeness at which a wording adds to a group's estimate, and how many times over such guesses may."""
 SAME = 0.5
 """The least mean likeness within a group."""
 JUDGED = 6
@@ -64,7 +64,8 @@ def groups(said: Said, meanings: Meanings) -> Iterator[Group]:
             if _gives_no_reason(wordings, meanings):
                 verdicts += [text for text in wordings if meanings.rates_item(text)]
             else:
-                yield Group(wordings, reviews(texts[row] for row in np.flatnonzero(nearest == label)))
+                guessed = reviews(texts[row] for row in np.flatnonzero(nearest == label))
+                yield Group(wordings, min(guessed, GROWTH * reviews(wordings)))
 
     for tones in meanings.tones(verdicts), -meanings.tones(verdicts):
         if own := [text for text, tone in zip(verdicts, tones, strict=True) if tone > 2 * NEUTRAL]:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -127,7 +127,7 @@ class Meanings:
         """
         theirs = self.claims(others)
         ours = self._guessed_claims(texts) if guess else self.claims(texts)
-        own, other = self._tones(ours)[:, None], self._tones(theirs)
+        own, other = self._tones(texts, ours)[:, None], self._tones(others, theirs)
         opposed = (own * other < 0) * np.maximum(abs(own - other) - 0.7, 0)
         return 8 * self.subjects(texts) @ self.subjects(others).T + 50 * ours @ theirs.T - 45 - 5 * opposed
 
@@ -146,14 +146,12 @@ class Meanings:
 
     def tones(self, texts: Sequence[str], *, guess: bool = False) -> Floats:
         """About 1 for praise, -1 for a complaint and 0 for neither."""
-        return self._tones(self._guessed_claims(texts) if guess else self.claims(texts)) if texts else np.zeros(0)
-
-    def _tones(self, claims: Floats) -> Floats:
-        centre, direction = self._tone_axis
-        return (claims - centre) @ direction
+        if not texts:
+            return np.zeros(0)
+        return self._tones(texts, self._guessed_claims(texts) if guess else self.claims(texts))
 
     @cached_property
-    def _tone_axis(self) -> tuple[Floats, Floats]:
+    def _tones(self) -> Callable[[Sequence[str], Floats], Floats]:
         return regression(self._load(CLAIMS))
 
     def inferences(self, premises: Sequence[str], claims: Sequence[str]) -> tuple[Floats, Floats]:

@@ -21,17 +21,17 @@ from cnatar.types.arrays import best_first
 
 FEW = 100
 """With fewer wordings than this, every group is counted, and nothing is guessed."""
-SPARE = 6
+SPARE = 5
 """Otherwise so many more are counted than will be printed, since some turn out to be repeats or small."""
 PROMISING = 0.75
 """The guessed likeness to a group at which a wording is worth the slow encoder's reading."""
 AGREES = 0.7
-"""What a wording needs to be counted: its likeness to the group, plus the judge's word on whether it entails the point."""
+"""What a wording needs to be counted: its likeness to the group, plus the log odds that it entails the point."""
 FOR, AGAINST = 0.5, 0.8
 """What the judge's log odds are multiplied by."""
 MEMBER, ENTAILED = 3.0, 1.5
 """What being in the group adds, and the most that entailment does."""
-SHORT, DOUBT = 10, 0.35
+SHORT, DOUBT = 11, 0.35
 """Long statements can share a subject and say different things. So for each word that a wording and the point have
 over SHORT, being in the group counts DOUBT less, and no entailment counts DOUBT more."""
 FLAT = 2.0
@@ -145,7 +145,8 @@ class Tally:
         tones, describes = (self._tone(list(said)), self._tone([claim])), is_description(claim)
         # A reviewer's story that is neutral by itself stays so, whatever goes with it.
         tone = DESCRIPTION * fmean(tones) if describes else min(tones, key=abs)
-        if abs(tone) < 2 * NEUTRAL and (describes or NEGATION.search(claim)):
+        denies = bool(NEGATION.search(claim))
+        if abs(tone) < (3 if denies else 2) * NEUTRAL and (describes or denies):
             if (mood := self._mood(said)) * tone > 0:
                 return tone + mood
             if mood < -NEUTRAL:  # Faint praise from people who otherwise complain is more likely a misreading.

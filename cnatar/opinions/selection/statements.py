@@ -11,7 +11,9 @@ from itertools import groupby
 from cnatar.opinions.text import Passage, tidy
 
 MOST_WORDS = 30
-"""A longer quotation is no point. A longer clause is matched by this many of its words."""
+"""A longer quotation is no point."""
+MATCHED_WORDS = 20
+"""A longer clause is matched by this many of its words."""
 
 
 def _pattern(*parts: str) -> re.Pattern[str]:
@@ -26,7 +28,7 @@ _VERB = (
 _SUBJECT = rf"(?:it's|they're|i'm|there's|it|they|i|we|you|there)\b|(?:the|this|these|my)(?: [\w-]+){{0,3}} {_VERB}"
 _BARE_SUBJECT = r"(?!(?:that|which|who|what|and)\b)\w+(?: life| quality)? (?:is|was) "
 _OPINION = (
-    r"(?:very|really|so|super|too) (?!much|many)\w|(?:great|good|nice|excellent|awesome|amazing|perfect|easy|simple"
+    r"(?:very|really|so|super|too) (?!much|many|far)\w|(?:great|good|nice|excellent|awesome|amazing|perfect|easy|simple"
     r"|fast|quick|loves?|poor|bad|terrible|awful|horrible|hard|difficult|works|looks|sounds|fits|feels|runs|lasts)\b"
 )
 _OTHER_THING = r"\b(?:(?:my|our|the) (?:old|older|previous|former|prior)|(?:my|our) (?:last|other|original))\b"
@@ -52,7 +54,9 @@ _UNASSERTED = _pattern(
     r"|first impressions?|(?<!get )(?<!got )(?<!getting )(?<!m )(?<!is )(?<!be )used to|(?:looking|looked) for",
     r"|(?<!as )(?<!than )(?<!as i )(?<!than i )(?<!what i )(?<!as we )(?<!than we )(?<!than i had )",
     r"(?:hop(?:e|ed|ing)|thought|expect(?:ed|ing)|assumed|wanted|advertised|promised)|hopefully|worried|afraid|feared",
-    r"|s[kc]eptical|not that i|to say (?:that|it|the)|(?:was|were) told|i (?:had )?(?:heard|read) (?:that|it|they)|supposed(?:ly)?|claim(?:s|ed)?",
+    r"|instead(?! of)|(?:switched|went back|going back|changed) to|(?:went|going) with (?:an?|another)",
+    r"|replaced it with|(?:bought|got|ordered) (?:a different|another brand)|not that i|to say (?:that|it|the)",
+    r"|s[kc]eptical|(?:was|were) told|i (?:had )?(?:heard|read) (?:that|it|they)|supposed(?:ly)?|claim(?:s|ed)?",
     r"|(?:reviews?|reviewers?|people|others|some|listing|seller|description|ad|box|label|manufacturer|website|they",
     r"|friends?) (?:have )?(?:says?|said|complain\w*|mention\w*|states?|promis\w+|warned))\b",
     rf"|^\W*(?:(?:i|we) \w+ )?{_OTHER_THING}|\?\W*$",
@@ -71,7 +75,8 @@ _TURN = _pattern(
 )
 _LEANING = _pattern(
     r"^\W*(?:that|those|which|then|or|because|he|him|his|not to|such as|like|both|either|neither|same",
-    r"|this (?:means|makes|happen\w+|way)|so (?:is|are|was|were|do|does|did)|not sure|the fact that)\b|^\W*(?:so )?if [^,]*$",
+    r"|this (?:means|makes|happen\w+|way)|so (?:is|are|was|were|do|does|did)|not sure|the fact that)\b",
+    r"|^\W*(?:so )?if [^,]*$",
     r"|\b(?:is|are|was|were|be|just|only|the|a|and|or|also|though|however|either|too|as well|why)\W*$",
 )
 # A clause after "but" needs what came before if it leaves words out, or stands within a condition or a comparison.
@@ -107,7 +112,7 @@ def statements(passages: Sequence[Passage]) -> list[Statement]:
                     if start and (_ELLIPTIC.search(text) or _FRAME.search(passage.text, 0, start)):
                         quote, alone = _plain(passage.text), False
                     usable = faithful and len(quote.split()) <= MOST_WORDS and not _is_fragment(quote)
-                    matched = " ".join(text.split()[:MOST_WORDS])
+                    matched = " ".join(text.split()[:MATCHED_WORDS])
                     found.append(Statement(passage, matched, quote if usable else None, alone))
     return found
 

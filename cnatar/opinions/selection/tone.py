@@ -3,14 +3,24 @@
 A classifier trained on film reviews does worse: it takes "it is very quiet" and "it boils quickly" for complaints.
 """
 
-from functools import cache
+from collections.abc import Callable, Sequence
+from functools import cache, lru_cache
 
 import numpy as np
 
 from cnatar.encoders import Encoder
+from cnatar.opinions.selection.statements import NEGATION
+from cnatar.opinions.words import content
 from cnatar.types.arrays import Floats
 
 RIDGE = 0.3
+WORD = 0.2
+"""What a word adds that is mostly praise, or mostly blame. The vectors do not know that "strong" is wanted."""
+
+_WANTED = content(
+    "fast quick quickly strong powerful spacious roomy huge plenty quiet silent silently soft thick sturdy"
+)
+_UNWANTED = content("slow weak loud noisy noise heavy thin low cheaply flimsy tiny short constantly odor stink leak")
 
 _PRAISE = """
 This is great. I love it. It works very well. Excellent quality. I am very happy with it. That is a real advantage.
@@ -38,6 +48,7 @@ It is full of bugs. The bristles shed. It clogs. The lining wore through. It is 
 The fan has hardly any power. The paper tears easily. It wears out quickly. The flow is very low.
 The lamp gives hardly any light. The tap has no force. The memory is low. There is barely any padding. It has no bass.
 There is little storage. The resolution is low. The heater was feeble. The fees are high. The pool was tiny. It lags.
+It feels cheap. It is cheaply built. It leaves an aftertaste. No case is included. It bends easily. It runs big.
 """
 _NEUTRAL = """
 I ordered it last week. It is in the living room. I got it for my son. It is blue. I have two of them. We came by train.
@@ -51,11 +62,23 @@ I gave one to my aunt. I compared a few brands. We have a large family. This is 
 
 
 @cache
-def regression(encoder: Encoder) -> tuple[Floats, Floats]:
-    """The centre of the vectors, and the direction in which tone rises from -1, a complaint, to 1, praise."""
+def regression(encoder: Encoder) -> Callable[[Sequence[str], Floats], Floats]:
+    """A function from texts and their vectors to their tones: about -1 for a complaint, and 1 for praise."""
     kinds = [[f"{text.strip()}." for text in own.split(".")[:-1]] for own in (_COMPLAINTS, _NEUTRAL, _PRAISE)]
     vectors = encoder.sentences([text for kind in kinds for text in kind])
     tones = np.repeat([-1, 0, 1], [len(kind) for kind in kinds])
-    centred = vectors - vectors.mean(0)
+    centred = vectors - (centre := vectors.mean(0))
     weights = np.linalg.solve(centred @ centred.T + RIDGE * np.eye(len(tones)), tones)
-    return vectors.mean(0), (weights @ centred).astype(np.float32)
+    direction = (weights @ centred).astype(np.float32)
+    return lambda texts, vectors: (vectors - centre) @ direction + _by_words(texts)
+
+
+def _by_words(texts: Sequence[str]) -> Floats:
+    return WORD * np.array([_leaning(text) for text in texts], np.float32)
+
+
+@lru_cache(maxsize=1 << 16)
+def _leaning(text: str) -> int:
+    stems = content(text)
+    leaning = -1 if "too" in stems else bool(stems & _WANTED) - bool(stems & _UNWANTED)
+    return -leaning if NEGATION.search(text) else leaning
