@@ -120,7 +120,7 @@ def known(half, threshold):
 @main.command()
 @click.argument("reviews", type=file)
 @half
-@click.option("--least", default=30, help="Take the items with so many rated reviews.")
+@click.option("--least", default=15, help="Take the items with so many rated reviews.")
 @click.option("--item-field")
 @click.option("--text-field")
 def rated(reviews, half, least, item_field, text_field):
@@ -151,7 +151,7 @@ def rated(reviews, half, least, item_field, text_field):
 
 @main.command()
 @click.argument("files", type=file, nargs=-1)
-@click.option("--items", "count", default=5, help="From each file.")
+@click.option("--items", "count", default=9, help="From each file.")
 def sample(files, count):
     """Print pairs of a point and a sentence counted for it, and points beside their whole review, to be labelled."""
     points = []

@@ -5,6 +5,11 @@ import sys
 import pytest
 from bs4 import BeautifulSoup
 
+from cnatar import encoders
+from cnatar.opinions.selection import groups
+from cnatar.opinions.selection.meanings import CLAIMS
+from cnatar.settings import Runtime
+
 FAST = ["It boils fast.", "Really quick to boil.", "The water boils very quickly."]
 CORD = ["The cord is too short.", "I wish the cord were longer.", "The power cable is not long enough."]
 LEAK = ["It leaks.", "Water leaks from the base."]
@@ -64,6 +69,44 @@ def test_a_first_impression_is_not_quoted_as_praise(summarizer, method):
         "I hoped this speaker would work very well. It does not connect.",
     ]
     assert "well" not in type(summarizer).load(method=method).summarize(reviews).text
+
+
+@pytest.mark.parametrize(
+    ("review", "sentiment"),
+    [("Now it won't charge.", "negative"), ("It does not leak.", "positive"), ("No problems so far.", "positive")],
+)
+def test_a_denial_is_a_complaint_unless_it_denies_a_fault(summarizer, review, sentiment):
+    assert [one.sentiment for one in summarizer.summarize([review]).sentences] == [sentiment]
+
+
+def test_the_slow_encoder_reads_only_part_of_a_large_item_and_the_count_is_whole(summarizer, monkeypatch):
+    things = ["hat", "book", "lamp", "coat", "chair", "clock", "rug", "desk", "plant", "scarf"]
+    asides = [
+        f"My {who} has a {thing} from {year}."
+        for who in ("aunt", "son")
+        for thing in things
+        for year in range(1990, 1996)
+    ]
+    cords = [
+        f"{one} cord is {degree} short." for one in ("The", "Its", "The power") for degree in ("too", "far too", "very")
+    ]
+    monkeypatch.setattr(groups, "WORDS", 100)
+    read, sentences = [], (encoder := encoders.load(CLAIMS, Runtime())).sentences
+    monkeypatch.setattr(encoder, "sentences", lambda texts: read.extend(texts) or sentences(texts))
+    assert counts(summarizer.summarize(asides + cords), cords) == [[("negative", 9)]]
+    assert len(set(read) & set(asides)) < len(asides) and set(cords) <= set(read)
+
+
+def test_praise_that_gives_no_shared_reason_is_one_verdict(summarizer):
+    reviews = [
+        "This phone is great.",
+        "I love this phone.",
+        "A great phone for texting.",
+        "A good starter phone.",
+        "A nice basic phone.",
+    ]
+    (verdict,) = summarizer.summarize(reviews * 3).sentences
+    assert verdict.support == pytest.approx(15, rel=0.25)
 
 
 def test_reviews_that_assert_nothing_are_quoted_whole(summarizer):

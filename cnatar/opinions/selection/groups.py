@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
@@ -100,7 +101,16 @@ def refined(found: Sequence[Group], meanings: Meanings) -> list[Group]:
             kept.append(part)
         else:
             kept[same] = replace(kept[same], wordings=kept[same].wordings + part.wordings)
-    return kept
+    # Parts that each had a reason may have none in common.
+    vague = [group for group in kept if not group.is_verdict and _gives_no_reason(group.wordings, meanings)]
+    vague = vague if any(group.is_verdict for group in kept) else []
+    ratings = [text for group in vague for text in group.wordings if meanings.rates_item(text)]
+    return [_joined(group, ratings, meanings) if group.is_verdict else group for group in kept if group not in vague]
+
+
+def _joined(verdict: Group, texts: Sequence[str], meanings: Meanings) -> Group:
+    tones = meanings.tones(texts) * np.sign(meanings.tones(verdict.wordings[:1]))
+    return replace(verdict, wordings=[*verdict.wordings, *compress(texts, tones > 2 * NEUTRAL)])
 
 
 def _split(group: Group, meanings: Meanings) -> list[Group]:

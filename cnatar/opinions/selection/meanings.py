@@ -176,7 +176,7 @@ def sway(premise: str, claim: str) -> float:
 def item_names(reviews: Sequence[str]) -> set[str]:
     """What reviewers call the item: the nouns that they often put after "this", and not far oftener after "the"."""
     pointed, other = (
-        Counter(word for review in reviews for word in set(re.findall(rf"\b(?:{before}) (\w+)", review.lower())))
+        Counter(word for review in reviews for word in set(re.findall(rf"\b(?:{before}) (?=(\w+))", review.lower())))
         for before in ("this|these|love my|love our", "the|a|an|my|great|good|nice|best")
     )
     nouns = {word for word in pointed if other[word] and word not in _NO_NAMES and not content(word) <= _VERDICT}

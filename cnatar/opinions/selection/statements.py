@@ -56,6 +56,7 @@ _UNASSERTED = _pattern(
     r"(?:hop(?:e|ed|ing)|thought|expect(?:ed|ing)|assumed|wanted|advertised|promised)|hopefully|worried|afraid|feared",
     r"|instead(?! of)|(?:switched|went back|going back|changed) to|(?:went|going) with (?:an?|another)",
     r"|replaced it with|(?:bought|got|ordered) (?:a different|another brand)|not that i|to say (?:that|it|the)",
+    r"|look(?:s|ed) (?:\w+ ){1,2}(?:[io]n the (?:photo|picture|website)s?|online)",
     r"|s[kc]eptical|(?:was|were) told|i (?:had )?(?:heard|read) (?:that|it|they)|supposed(?:ly)?|claim(?:s|ed)?",
     r"|(?:reviews?|reviewers?|people|others|some|listing|seller|description|ad|box|label|manufacturer|website|they",
     r"|friends?) (?:have )?(?:says?|said|complain\w*|mention\w*|states?|promis\w+|warned))\b",
@@ -70,8 +71,8 @@ _QUALIFIED = _pattern(
 # A sentence that opens so limits the one before it.
 _TURN = _pattern(
     r"^\W*(?:(?:(?:and )?then|but|however|yet|until|except|unless|although|though|unfortunately|sadly|that said",
-    r"|that is|over time|now|wrong|nope|yeah,? right|just kidding|only (?:if|when|for)|as long as|at least|or so",
-    r"|for (?:about|a|the first)|too bad|update|edit)\b|not\W*$|no[,.!]|well,|if [^,]*$)",
+    r"|that (?:is|was|lasted)|over time|now|wrong|nope|yeah,? right|just kidding|only (?:if|when|for)|or so",
+    r"|as long as|at least|for (?:about|a|the first)|too bad|update|edit)\b|not\W*$|no[,.!]|well,|if [^,]*$)",
 )
 _LEANING = _pattern(
     r"^\W*(?:that|those|which|then|or|because|he|him|his|not to|such as|like|both|either|neither|same",

@@ -3,6 +3,7 @@
 A classifier trained on film reviews does worse: it takes "it is very quiet" and "it boils quickly" for complaints.
 """
 
+import re
 from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
 
@@ -21,6 +22,8 @@ _WANTED = content(
     "fast quick quickly strong powerful spacious roomy huge plenty quiet silent silently soft thick sturdy"
 )
 _UNWANTED = content("slow weak loud noisy noise heavy thin low cheaply flimsy tiny short constantly odor stink leak")
+_FAULTS = content("problem issue trouble complaint complain bad wrong disappoint regret beat better smell slip break")
+_FAILS = re.compile(r"\b(?:won['’]?t|will not|no longer)\b", re.I)
 
 _PRAISE = """
 This is great. I love it. It works very well. Excellent quality. I am very happy with it. That is a real advantage.
@@ -49,6 +52,8 @@ The fan has hardly any power. The paper tears easily. It wears out quickly. The 
 The lamp gives hardly any light. The tap has no force. The memory is low. There is barely any padding. It has no bass.
 There is little storage. The resolution is low. The heater was feeble. The fees are high. The pool was tiny. It lags.
 It feels cheap. It is cheaply built. It leaves an aftertaste. No case is included. It bends easily. It runs big.
+It won't turn on. It will not recharge. It does not connect. It can't be adjusted. It no longer syncs. It never arrived.
+It doesn't charge up. Now it won't start.
 """
 _NEUTRAL = """
 I ordered it last week. It is in the living room. I got it for my son. It is blue. I have two of them. We came by train.
@@ -81,4 +86,6 @@ def _by_words(texts: Sequence[str]) -> Floats:
 def _leaning(text: str) -> int:
     stems = content(text)
     leaning = -1 if "too" in stems else bool(stems & _WANTED) - bool(stems & _UNWANTED)
-    return -leaning if NEGATION.search(text) else leaning
+    if NEGATION.search(text):  # What is denied is mostly something wanted, unless it is plainly a fault.
+        return -leaning or (1 if stems & _FAULTS else -3 if _FAILS.search(text) else -1)
+    return leaning
