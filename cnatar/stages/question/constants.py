@@ -4,7 +4,7 @@ REACH = 70
 """The content words over which a passage fades to 1/e. A new section is as far again."""
 OWN = 0.4
 """The weight of a unit's own words, and of its own meaning. Those of its passage weigh 1."""
-RESCORED = 12
+RESCORED = 16
 """The units that the cross-encoder reads."""
 HOP = 0.25
 """The weight of the network's ties to the best match."""

@@ -33,7 +33,8 @@ class Match:
 
 
 def shortlist(index: Index, query: Query) -> Ints:
-    return best_first(_retrieve(index, query, terms([query.text], index.language)[0]))[:RESCORED]
+    """The cross-encoder reads a unit and not its passage, so here the two count alike."""
+    return best_first(_retrieve(index, query, terms([query.text], index.language)[0], 1))[:RESCORED]
 
 
 def match(analysis: Analysis, index: Index, query: Query) -> Match:
@@ -42,7 +43,7 @@ def match(analysis: Analysis, index: Index, query: Query) -> Match:
     words, wording = terms([query.text], index.language)[0], read_wording(query.text, index.language)
     if wording.of_the_whole:
         return Match(z_scores(_bounded(index, _on_units(index, analysis.scores))), 1.0, True)
-    scores = _retrieve(index, query, words)
+    scores = _retrieve(index, query, words, OWN)
     rescored = scores.copy()
     if len(query.rescored):
         rescored[query.rescored] += np.maximum(query.logits - query.logits.mean(), 0)
@@ -58,14 +59,14 @@ def match(analysis: Analysis, index: Index, query: Query) -> Match:
     return Match(z_scores(scores), confidence, broad)
 
 
-def _retrieve(index: Index, query: Query, words: list[str]) -> Floats:
+def _retrieve(index: Index, query: Query, words: list[str], own_weight: float) -> Floats:
     """Words and meaning, of each unit and of the passage around it."""
     own = z_scores(_bm25(index, Counter([*words, *pairs(words)]), passages=False))
-    by_words = OWN * own + z_scores(_bm25(index, Counter(words), passages=True))
-    by_meaning = OWN * own
+    by_words = own_weight * own + z_scores(_bm25(index, Counter(words), passages=True))
+    by_meaning = own_weight * own
     if index.vectors.size:
         cosines = index.vectors @ query.vector
-        by_meaning = OWN * z_scores(cosines) + z_scores(index.passage_cosines(cosines))
+        by_meaning = own_weight * z_scores(cosines) + z_scores(index.passage_cosines(cosines))
     return _bounded(index, by_words + by_meaning)
 
 
