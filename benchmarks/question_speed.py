@@ -62,8 +62,8 @@ def systems(ranker):
             (s.document, s.start, s.end) for s in map(sentences.__getitem__, cut(order, texts, Length(words=WORDS)))
         ]
 
-    def pruned(passages, *_):
-        llmlingua.compress_prompt(passages, rate=WORDS / len(" ".join(passages).split()))
+    def pruned(passages, *_):  # As one text, or it pads each passage to 512 tokens.
+        llmlingua.compress_prompt("\n\n".join(passages), rate=WORDS / len(" ".join(passages).split()))
 
     return {"The compressor": compressed, "`rank_merged`": merged, "Cross-encoder": rescored, "LLMLingua-2": pruned}
 
@@ -88,7 +88,7 @@ def retrieved_passages(data, ranker, limit):
         [name, 1000 * fmean(own[1:]), ours / fmean(own[1:]), fmean(evidence[name][1:]) if evidence[name] else ""]
         for name, own in times.items()
     ]
-    table(["Ten passages", "ms", "The compressor's share of that", f"Evidence in {WORDS} words"], rows, ".4g")
+    table(["Ten passages", "ms", "The compressor's share of that", f"Evidence in {WORDS} words"], rows, ".2f")
 
 
 @click.command()

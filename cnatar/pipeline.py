@@ -17,7 +17,7 @@ from cnatar.stages.question import ask
 from cnatar.stages.question.index import Index
 from cnatar.stages.score import score
 from cnatar.stages.select import Selection, select
-from cnatar.system import machine
+from cnatar.system import concurrency, machine
 from cnatar.system.once import once
 from cnatar.tokens import token_counter
 from cnatar.toolkit import Toolkit, fingerprint, load_ahead
@@ -97,7 +97,9 @@ class Ranker:
     def prepare_merged(self, sources: Iterable[Source]) -> "Prepared":
         """Read and encode several documents once, as one collection."""
         parsed = [self._parse_ahead(d.throw() if isinstance(d, Failure) else d) for d in documents(sources)]
-        return Prepared(self, merge([self.embed(analysis) for analysis in parsed]))
+        # A passage is too short to keep every core busy, and alone its vectors cannot depend on its neighbours.
+        embedded = concurrency.overlapped(self.embed, parsed, threads=3, size=lambda _: 1, room=len(parsed) + 1)
+        return Prepared(self, merge(list(embedded)))
 
     def parse(self, document: Document) -> Analysis:
         return self._parse(document, self.language_of(document))

@@ -12,6 +12,8 @@ from cnatar.types.document import Document
 from cnatar.types.ranking import Count, Length, RankedSentence, Ranking
 
 TOKENS = 500
+# A match owes nothing to the parse, and no caller here sees keywords or topics.
+_QUICK: dict[str, Any] = {"parser": "tokenizer", "syntax": "window", "explain": False, "topics": False}
 
 
 @dataclass(frozen=True)
@@ -62,7 +64,7 @@ class Compressor(BaseModel):
         return Length(words=self.words, tokens=tokens, tokenizer=self.tokenizer, count=self.count)
 
     def _ranker(self) -> Ranker:
-        return Ranker.load(self.preset, **{"explain": False, "topics": False} | self.options)
+        return Ranker.load(self.preset, **_QUICK | self.options)
 
 
 def _extracts(kept: Ranking) -> list[Extract]:
