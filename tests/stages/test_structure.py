@@ -153,6 +153,13 @@ def test_a_number_that_wrapping_put_first_on_a_line_is_no_marker():
     assert [s.text[-10:] for s in parsed(text).sentences] == ["section 7.", "hing else."]
 
 
+def test_an_indented_paragraph_that_opens_with_a_long_name_is_whole():
+    opening = "The Northern Isles Ferry Booking and Refund\n   Interchange/Format (NIFBRIF) lets an agent sell a seat on\n"
+    rest = "   any boat of the fleet, and take the money back when it\n   does not sail."
+    first = parsed(f"Booking\n\nAbstract\n\n   {opening}{rest}").sentences[-1]
+    assert first.text.startswith("The Northern Isles") and first.section == ("Abstract",)
+
+
 def test_code_is_set_aside_and_indented_prose_is_not():
     analysis = parsed("Call it so:\n\n    x = ferry(1)\n    print(x)\n\nShe said:\n\n    We sail at dawn, or never\n")
     assert [(s.kind, s.text, s.lead_in) for s in analysis.unranked] == [("code", "x = ferry(1)\n    print(x)", 0)]

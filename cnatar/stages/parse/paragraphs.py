@@ -127,6 +127,7 @@ def _continues(group: list[Line], line: Line, width: float | None, numbers: dict
     if is_open(last.text):
         return _starts_low(line) or len(last.text) >= 25  # "Dear Sam," stands alone.
     title = len(group) == 1 and _is_title(last) and not (last.text.isupper() and line.text.isupper())
+    title &= not 0 < last.indent == line.indent  # An indented paragraph may open with a long name.
     if _starts_low(line) and not last.closed:
         return len(last.text) >= 0.5 * (width or 0) and (full or not title)
     hangs = line.indent > group[0].indent and not last.closed and bool(BULLET.match(group[0].text))
