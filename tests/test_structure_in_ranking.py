@@ -179,6 +179,33 @@ def test_every_variant_changes_a_result_and_loses_nothing(standard, article, cha
     pytest.fail("the setting changed nothing")
 
 
+@pytest.mark.parametrize(
+    ("kind", "marked", "ordinary"),
+    [
+        ("fragment", "– while the ferry waits at the pier.", "-5 degrees is the coldest that the ferry sails in."),
+        ("fragment", "Saturday timetable), the ferry waits for trains.", "The ferry waits for 1) trains and 2) buses."),
+        ("referring", "Such use is no sale of the ferry.", "This agreement covers the sale of the ferry."),
+        ("furniture", "Heard before: the whole harbour board", "The board had one demand: a new pier."),
+        ("furniture", "The timetables are copyright © 2031 the harbour.", "The © sign does not make the copyright."),
+    ],
+)
+def test_what_cannot_be_read_alone_and_the_ordinary_sentences_that_resemble_it(ranker, kind, marked, ordinary):
+    text = f"The ferry is back in service.\n\nFares have not changed at all.\n\n{marked}\n\n{ordinary}"
+    assert getattr(kinds(ranker, text), kind).tolist() == [False, False, True, False]
+
+
+def test_a_scrap_does_not_fill_the_end_of_a_budget(ranker):
+    decision = "We decided to mend the roof of the hall before the winter storms come in from the west."
+    turns = [
+        decision,
+        "I have it, and…",
+        "The builder says that the slates for the roof will take three weeks to come.",
+    ]
+    text = "\n".join(f"{name}: {turn}" for name, turn in zip(["Orla", "Finn", "Orla"], turns, strict=True))
+    text += "\nFinn: The gutters on the north side of the hall have been leaking ever since the spring."
+    assert [sentence.text for sentence in ranker.rank(text).within(len(decision.split()) + 4)] == [decision]
+
+
 def test_a_budget_counts_chinese_by_the_character():
     text = "工程师检查了大桥，发现桥面需要重修。市政府决定下个月关闭大桥。学生们只好绕道上学，每天多走半小时。" * 2
     kept = cnatar.rank(text, preset="fast").within(35)

@@ -154,10 +154,17 @@ def test_a_number_that_wrapping_put_first_on_a_line_is_no_marker():
 
 
 def test_an_indented_paragraph_that_opens_with_a_long_name_is_whole():
-    opening = "The Northern Isles Ferry Booking and Refund\n   Interchange/Format (NIFBRIF) lets an agent sell a seat on\n"
+    opening = (
+        "The Northern Isles Ferry Booking and Refund\n   Interchange/Format (NIFBRIF) lets an agent sell a seat on\n"
+    )
     rest = "   any boat of the fleet, and take the money back when it\n   does not sail."
     first = parsed(f"Booking\n\nAbstract\n\n   {opening}{rest}").sentences[-1]
     assert first.text.startswith("The Northern Isles") and first.section == ("Abstract",)
+
+
+def test_a_bracket_holds_a_sentence_together_over_a_short_line():
+    text = "The boat stops (see\n<https://ferry.example/times>), and then turns.\nIt is late (again)\nNobody minds."
+    assert [s.text[:12] for s in parsed(text).sentences] == ["The boat sto", "It is late (", "Nobody minds"]
 
 
 def test_code_is_set_aside_and_indented_prose_is_not():

@@ -124,6 +124,8 @@ def _continues(group: list[Line], line: Line, width: float | None, numbers: dict
         expected = number.follows(numbers.get(number.style)) or (number.path[-1] == 1 and not is_open(last.text))
         if expected or last.closed or (number.text[-1] in ".)" and not full):
             return False
+    if last.text.rfind("(") > last.text.rfind(")") and line.text.find(")") > line.text.find("(") and not last.closed:
+        return True
     if is_open(last.text):
         return _starts_low(line) or len(last.text) >= 25  # "Dear Sam," stands alone.
     title = len(group) == 1 and _is_title(last) and not (last.text.isupper() and line.text.isupper())

@@ -17,7 +17,8 @@ from cnatar.types.arrays import Bools, Floats, Ints, places_in_runs, z_scores
 
 OPENING, OPENING_FITNESS = 3, 1.7
 RAISED, LOWERED = 1 / 3, 1 / 2  # The power of its points in a sentence's own fitness, beside their part in its votes.
-BROKEN = 3  # A sentence that is not whole counts as leaning this many times over.
+# As how many leaning sentences each of these counts. A fragment is most often unfinished too.
+REFERRING, DEFINING, UNFINISHED, FRAGMENT = 2, 3, 5, 4
 
 
 def priors_of(analysis: Analysis) -> Priors:
@@ -46,7 +47,13 @@ def priors_of(analysis: Analysis) -> Priors:
 
     dependent = dependent_items(lead_in, kinds)
     fitness = np.where(kinds.statement, 1.0, settings.furniture) * emphasis ** np.where(emphasis > 1, RAISED, LOWERED)
-    fitness *= settings.leaning ** (trust * (kinds.leaning | kinds.personal) + BROKEN * (kinds.unfinished | dependent))
+    fitness *= settings.leaning ** (
+        trust * (kinds.leaning | kinds.personal)
+        + REFERRING * (kinds.referring & ~talk)
+        + DEFINING * kinds.cues["definition"]
+        + UNFINISHED * (kinds.unfinished | dependent)
+        + FRAGMENT * kinds.fragment
+    )
     # A long document's first statements say what it is, though their words may not recur.
     fitness *= np.where(
         sections.divided & (depth < OPENING) & (structure == "auto") & ~talk, OPENING_FITNESS**settings.sections, 1

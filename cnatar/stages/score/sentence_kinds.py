@@ -20,8 +20,8 @@ _SUBJECTS = ("nsubj", "nsubjpass", "nsubj:pass", "csubj", "expl", "sb", "ep")
 _FURNITURE_START = re.compile(
     r"(?:>|&gt;)(?!\s?[\d=])|©|(?i:from|to|cc|sent|date|subject|key ?words|index terms) ?[:—]"
 )
-# What leads into a quoted reply, and the ends of entries in a list of references.
-_FURNITURE_END = re.compile(r"\bwrote:$|\b(?:doi ?:|DOI ?:|ISBN:?) ?\d\S*$|\bpp\. ?\d+ ?[-–] ?\d+\W*$")
+# What leads into a quoted reply, the ends of entries in a list of references, and a claim of copyright.
+_FURNITURE_END = re.compile(r"\bwrote:$|\b(?:doi ?:|DOI ?:|ISBN:?) ?\d\S*$|\bpp\. ?\d+ ?[-–] ?\d+\W*$|© ?\d{4}")
 _CAPTION = re.compile(
     r"^(?:Image|Photo|Figure \d+|Table \d+) ?[:.;]|\( ?pictured\b"
     r"|\b[A-Z]\w+ \((?:left|right|centre|center)\)"
@@ -29,13 +29,16 @@ _CAPTION = re.compile(
 )
 _CAPTION_HINTS = ("left", "right", "cent", "pictured", "Image", "Photo", "Figure", "Table")
 _ADDRESS = re.compile(r"://\S|www\.\S|\S@\S")
+_FIELD = re.compile(r"(?:\S+ ){0,3}\S+: (?:\S+ ){0,6}\S*\w")  # A line of a form: "Heard before: the full court".
 _QUOTATION = re.compile(r"[\"“”„«»]|(?:^|\s)['‘`](?!(?:s|t|re|ve|ll|m|d) )")
 _QUOTATION_MARK = re.compile(r"[\"”“„]")
 _CLOSED = re.compile(r"[.!?。！？।؟][\"'”’“»«」』)\] ]*(?:\[\d+\] ?)*$")
 _QUESTION = re.compile(r"[?？؟]\W*$")
 _UNFINISHED = re.compile(r"(?:[:;,，：；…—]|--|\.\.\.|[;,] (?:and|or))$")
+_BEGUN = re.compile(r"[–—,;] ?[a-z]|[^(\[]{4,}[^\d:;-][)\]]")  # After a dash, or within brackets.
 _DEFINED_TERM = re.compile(
-    r"[^\"“‘]{0,24}[\"“‘][^\"”’]{1,50}[\"”’][^,;\"“]{0,60}? (?:also )?(?:means?|includes|is an?)\b"
+    r"[^\"“‘]{0,24}[\"“‘][^\"”’]{1,50}[\"”’][^,;\"“]{0,60}? (?:also )?(?:means?|includes|is (?:an?|any|wh\w+ever))\b"
+    r"|.*? (?:is|are) (?:also )?called (?:an? |the )?[\"“‘][^\"”’]{1,50}[\"”’]\.?$"
 )
 _BRACKETS = re.compile(r"\([^()]*\)")
 _SYMBOL = re.compile("[=^{}\\\\|\u2200-\u22ff\U0001d400-\U0001d7ff]")
@@ -52,8 +55,12 @@ class SentenceKinds:
     """A heading or caption. It names what matters, but states nothing."""
     leaning: Bools
     """It needs its neighbours: it opens with a pronoun or a connective, or is part of a quotation."""
+    referring: Bools
+    """Its first words stand for something in the sentence before."""
     unfinished: Bools
     """It breaks off, or begins in the middle."""
+    fragment: Bools
+    """It begins in the middle, or with a participle that has no subject: "Returned when the disk is full."."""
     question: Bools
     personal: Bools
     """Someone speaks as "I", or to "you"."""
@@ -86,12 +93,16 @@ def kinds_of(analysis: Analysis, sections: Sections) -> SentenceKinds:
     symbols = where(_SYMBOL.search(text) and _SYMBOL.search(_BRACKETS.sub("", text)) for text in texts)
     figures = np.bincount(tokens.sentence, among(tokens.pos, "NUM"), len(texts)) > FIGURES * (analysis.lengths + 5)
     subject = analysis.having(among(tokens.dep, *_SUBJECTS) & among(tokens.dep, "ROOT")[tokens.head])
+    first = np.diff(tokens.sentence, prepend=-1) > 0
+    participle = ~subject & analysis.having(first & among(tokens.dep, "ROOT") & tokens.inflected("VerbForm=Part"))
     cues["definition"] |= where(map(_DEFINED_TERM.match, texts))
     return SentenceKinds(
         furniture=furniture,
         label=label,
         leaning=_opens_with_a_link(analysis) | (cues["continuing"] & ~cues["standalone"]) | _in_quotation(analysis),
+        referring=cues["referring"] & ~cues["standalone"],
         unfinished=where(map(_UNFINISHED.search, ends)) | unusual(lower) | unusual(~closed),
+        fragment=unusual(lower) | where(map(_BEGUN.match, texts)) | participle,
         question=where(map(_QUESTION.search, ends)),
         personal=_personal(analysis),
         command=~subject & tokens.parsed,
@@ -129,8 +140,12 @@ def _furniture(analysis: Analysis, sections: Sections, cues: Mapping[str, Bools]
         s.furniture or s.kind == "quote" or _FURNITURE_START.match(s.text) or _FURNITURE_END.search(s.text[-60:])
         for s in sentences
     )
-    address = where(not shut and _ADDRESS.search(s.text) for s, shut in zip(sentences, closed, strict=True))
-    imprint = _imprint(analysis, sections, cues["notice"] | where("©" in sentence.text for sentence in sentences))
+    address = where(
+        not shut and (_ADDRESS.search(s.text) or _FIELD.fullmatch(s.text))
+        for s, shut in zip(sentences, closed, strict=True)
+    )
+    notice = cues["notice"] | where("©" in sentence.text for sentence in sentences)
+    imprint = _imprint(analysis, sections, notice, closed)
     greeting = cues["small_talk"] & (analysis.lengths <= GREETING)
     return marked | address | imprint | greeting | cues["notice"] | sections.apparatus | analysis.repeats
 
@@ -160,10 +175,12 @@ def _cues(analysis: Analysis) -> dict[str, Bools]:
     return cues
 
 
-def _imprint(analysis: Analysis, sections: Sections, notice: Bools) -> Bools:
-    """The paragraph of a notice that stands before the first heading, and the one after it: the terms of copying."""
+def _imprint(analysis: Analysis, sections: Sections, notice: Bools, closed: Bools) -> Bools:
+    """A notice that stands before the first heading, and the terms of copying: the next paragraph past any address."""
     front = sections.divided & where(not sentence.section for sentence in analysis.sentences)
     paragraph = runs([(sentence.document, sentence.paragraph) for sentence in analysis.sentences])
+    counted = np.bincount(paragraph, closed | notice) > 0
+    paragraph = np.cumsum(counted)[paragraph]
     marked = paragraph[front & notice]
     return front & (np.isin(paragraph, marked) | np.isin(paragraph - 1, marked)) if len(marked) else front & notice
 

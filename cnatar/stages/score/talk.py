@@ -5,13 +5,13 @@ import numpy as np
 from cnatar.stages.score.echoes import sentence_echoes
 from cnatar.stages.score.sentence_kinds import SentenceKinds
 from cnatar.types.analysis import Analysis
-from cnatar.types.arrays import Bools, Floats, Ints, group_z_scores, places_in_runs, runs
+from cnatar.types.arrays import Bools, Floats, Ints, among, group_z_scores, places_in_runs, runs
 
 SOON = 25  # Sentences within which another speaker takes a point up.
 THOUGHT = (16, 30)  # Words. A shorter sentence of talk is a scrap of a thought, and a longer one rambles.
 
 DECISION, COMMITMENT, AGREED, ANSWER, TAKEN_UP, SUBSTANCE = 2, 1, 1, 0.5, 0.3, 0.5
-CHAIRING, FORMULA, QUESTION, HESITATION, SCRAP, RAMBLE = -2, -2, -1, -0.5, -1.5, -1
+CHAIRING, FORMULA, QUESTION, HESITATION, VAGUE, SCRAP, RAMBLE = -2, -2, -1, -0.5, -0.25, -1.5, -1
 
 
 def in_talk(analysis: Analysis) -> Bools:
@@ -42,6 +42,7 @@ def talk_points(analysis: Analysis, kinds: SentenceKinds) -> Floats:
         + ANSWER * (in_turn(kinds.question & statement & (after < 2), -1) & (before < 3))
         + TAKEN_UP * group_z_scores(sentence_echoes(analysis, takes_up), sources, statement)
         + SUBSTANCE * group_z_scores(substance, sources, statement)
+        + VAGUE * _vague_words(analysis)
         + CHAIRING * (cues["chairing"] | cues["small_talk"])
         + FORMULA * kinds.formula
         + QUESTION * kinds.question
@@ -49,6 +50,13 @@ def talk_points(analysis: Analysis, kinds: SentenceKinds) -> Floats:
         + SCRAP * np.log(THOUGHT[0] / lengths.clip(4, THOUGHT[0]))
         + RAMBLE * np.log(lengths.clip(min=THOUGHT[1]) / THOUGHT[1])
     )
+
+
+def _vague_words(analysis: Analysis) -> Floats:
+    """How many, up to five, are interjections, or an "it" or "that" which only those in the room understood."""
+    tokens = analysis.tokens
+    pointing = among(tokens.pos, "PRON") & (tokens.inflected("Person=3") | tokens.inflected("PronType=Dem"))
+    return np.bincount(tokens.sentence, pointing | among(tokens.pos, "INTJ"), len(analysis.sentences)).clip(max=5)
 
 
 def _stumbles(analysis: Analysis) -> Floats:

@@ -13,6 +13,7 @@ from cnatar.types.arrays import Bools, Floats, Ints
 ARTICLE = 25  # Sentences. A shorter text is summarized as if it were this long.
 SHORT_SUMMARY = 11  # Sentences.
 MAIN_SECTION = 0.01  # The least share of the words.
+UNFIT = 0.3  # A scrap with less fitness is not taken merely because it fits into what is left of a budget.
 RETRIES = 3
 COMPARED = 500  # Only near-repeats of this many top sentences are sought, which keeps a book's cost linear.
 
@@ -25,7 +26,7 @@ class Coverage:
     """What each added when it was taken, for each of its words. It falls with the rank."""
     lengths: Ints
     padding: Bools
-    """Furniture, labels and near-repeats, which fill a budget only when nothing else is left."""
+    """Furniture, labels, scraps and near-repeats, which fill a budget only when nothing else is left."""
     lead_in: Ints
     dependent: Bools
     """These two are as in `Priors`, and go by a sentence's index."""
@@ -75,7 +76,8 @@ def cover(analysis: Analysis, priors: Priors) -> Coverage:
     cost = counts.lengths + np.sqrt(max(count, ARTICLE))
     appeal = np.where(analysis.repeats, 0, priors.fitness * np.sqrt(counts.merit) / cost)
     appeal[~priors.statement] *= settings.furniture**2  # Below even a statement that has little left to add.
-    padding, waiting, wanted = ~priors.statement, _main_sections(analysis, priors), count - analysis.repeats.sum()
+    padding = ~priors.statement | (priors.fitness < UNFIT)
+    waiting, wanted = _main_sections(analysis, priors), count - analysis.repeats.sum()
     halves = priors.dependent | np.isin(np.arange(count), priors.lead_in)
     ranked: list[int] = []
     worth: list[float] = []
