@@ -145,6 +145,13 @@ def test_the_keyboard_reaches_everything(show, ranking_of):
     expect(page.locator("#why")).to_be_hidden()
 
 
+def test_the_keys_go_to_the_next_best_sentence_and_ask_why(show, book):
+    page = show(html.page(book))
+    for key in ("n", "n", "Enter"):
+        page.keyboard.press(key)
+    expect(page.locator("#why-rank")).to_contain_text("Ranked 2nd")
+
+
 def test_the_map_goes_to_a_place_by_pointer_and_by_keyboard(show, book, screen):
     page = show(html.page(book), **screen)
     map = page.get_by_role("slider", name="Map of the document")

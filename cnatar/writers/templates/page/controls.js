@@ -64,8 +64,10 @@ onkeydown = (event) => {
   else if (key === "-") setLayer(state.count - 1);
   else if (/^\d$/.test(key)) setLayer(Math.ceil((ranked.length * (Number(key) || 10)) / 10));
   else if (key === "j" || key === "k") step(key === "j" ? 1 : -1);
-  else if (key === "n" || key === "p") $(key === "n" ? "next" : "previous").click();
-  else if (key === "Escape" && !document.querySelector(":popover-open")) state.asked ? closeWhy() : state.topic !== null && leaveTopic();
+  else if (key === "n" || key === "p") {
+    $(key === "n" ? "next" : "previous").click();
+    current.element.focus({ preventScroll: true });
+  } else if (key === "Escape" && !document.querySelector(":popover-open")) state.asked ? closeWhy() : state.topic !== null && leaveTopic();
   else if (key === "Enter" && target.matches(".s")) {
     ask(unitOf(target));
     $("why").focus();
