@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 import cnatar
 from cnatar import store
+from cnatar.stages import stage_file
 from cnatar.stages.question import constants
 from cnatar.stages.question.index import Index, terms
 from cnatar.stages.question.match import match
@@ -240,3 +241,11 @@ def test_offline_a_missing_cross_encoder_is_named_and_download_fetches_it(cli, p
     monkeypatch.setattr("cnatar.toolkit.RESCORERS", ("nobody/cross-encoder",))
     result = cli("rank", path, "--query", "pressure", "--offline")
     assert result.status == 3 and "nobody/cross-encoder" in result.err and "cnatar models download" in result.err
+
+
+def test_a_question_in_a_stage_file_of_format_2_is_answered(standard, request):
+    record = json.loads((request.path.parent / "format-2.jsonl").read_bytes())
+    analysis, _ = stage_file.loads(json.dumps(record))
+    asked = json.loads(stage_file.dumps(standard.ask(analysis, "What grew?"), "embed"))["query"]
+    record["query"] = {"text": "What grew?", "lemmas": ["grow"], "vector": asked["vector"]}
+    assert standard.finish(stage_file.loads(json.dumps(record))[0])[0].text == "Crops grew."
