@@ -53,6 +53,11 @@ def test_opposite_or_different_points_on_one_subject_stay_apart(summarizer, one,
     assert counts(summarizer.summarize(one * 4 + other * 3), one, other) == [[(first, 8)], [(second, 6)]]
 
 
+def test_points_that_share_only_a_word_stay_apart(summarizer, kettle):
+    easy = [one.support for one in summarizer.summarize(kettle).sentences if "easy" in one.text]
+    assert easy == [2, 2]
+
+
 def test_a_rare_complaint_is_not_crowded_out_and_a_verdict_leads_its_side(summarizer):
     reviews = [*FAST * 9, *["It is easy to clean."] * 20, "I love it!", "Excellent product.", *LEAK]
     assert [one.sentiment for one in summarizer.summarize(reviews, sentences=2).sentences] == ["positive", "negative"]

@@ -29,6 +29,7 @@ from cnatar.settings import Runtime
         ("I switched to a steel one. It is perfect.", []),
         ("So far, I am not impressed.", ["So far, I am not impressed."]),
         ("It looked sturdy in the photo. Mine is flimsy.", ["Mine is flimsy."]),
+        ("Other than that...", []),
         ("I loved my old kettle.", []),
         ("If you oil it, the hinge is quiet.", ["If you oil it, the hinge is quiet."]),
         ("Unlike my old one, it is quiet.", ["Unlike my old one, it is quiet."]),

@@ -163,4 +163,6 @@ def _is_claim(words: str) -> bool:
 
 def _plain(clause: str) -> str:
     rest = _OPENING.sub("", clause).strip()
+    if _OPENING.fullmatch(rest.rstrip(".!… ") + " "):  # "Other than that..." and no more.
+        return ""
     return tidy(rest) if any(map(str.isalpha, rest)) else ""
