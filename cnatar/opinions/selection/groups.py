@@ -133,10 +133,10 @@ def _repeats(part: Group, whole: Group, meanings: Meanings) -> bool:
         # One wording beside so many is likelier a loose paraphrase than a point of its own.
         return bool(meanings.inferences(own * 3, others)[1].mean() < 0.7)
     within = min(_closest(meanings.agreement(texts, texts)) for texts in (own, others))
-    # "Easy to clean" and "easy to open" are alike in one word only, so they must agree better.
+    # "Easy to clean" and "easy to open" are alike in one word only, so they must agree better. So must small groups.
     ours, theirs = (frozenset.intersection(*map(meanings.reasons, texts)) for texts in (own, others))
-    echoes = ours & theirs and ours - theirs and theirs - ours
-    return bool(meanings.agreement(own, others).mean() > max(APART if echoes else REPEAT, within - GAP))
+    doubtful = (ours & theirs and ours - theirs and theirs - ours) or len(others) < 3
+    return bool(meanings.agreement(own, others).mean() > max(APART if doubtful else REPEAT, within - GAP))
 
 
 def _closest(agreement: Floats) -> float:
