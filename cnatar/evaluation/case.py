@@ -1,5 +1,6 @@
 """One document under evaluation. Whatever several systems need of it is computed once, when first asked for."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Hashable
 from functools import cached_property
 from statistics import fmean
@@ -86,7 +87,14 @@ class Case:
 
     def of_ranking(self, ranking: Ranking) -> Summarizer:
         """The summaries that `cnatar summarize` would print."""
-        return lambda length: Prediction.of(self.sentences, (sentence.index for sentence in length.cut(ranking)))
+
+        def summarize(length: Length) -> Prediction:
+            kept = sorted(length.cut(ranking), key=lambda sentence: sentence.index)
+            # A preset without a parser may cut unpunctuated speech elsewhere, so its indices are not the units'.
+            units = {max(bisect_right(self.spans, one.start, key=lambda span: span[0]) - 1, 0) for one in kept}
+            return Prediction("\n".join(sentence.text for sentence in kept), sorted(units))
+
+        return summarize
 
     def judges(self, without: int | None = None) -> list[tuple[float, ...]]:
         return [row for judge, row in enumerate(self.example.judges) if judge != without]

@@ -5,9 +5,14 @@ from xml.etree import ElementTree
 
 import pytest
 
+from cnatar import Document, Ranker
 from cnatar.evaluation.baselines import sumy_order
 from cnatar.evaluation.bootstrap import interval
+from cnatar.evaluation.cache import Cache
+from cnatar.evaluation.case import Case
+from cnatar.evaluation.examples import Example
 from cnatar.evaluation.measures import References
+from cnatar.types.ranking import Length
 
 TEXT = "Owls hunt.  Fares\nrose. Ferries sail daily."  # 9, 10 and 17 characters besides white space.
 MARKED = {"id": "marked", "text": TEXT, "marks": [[[0, 23]], [[12, 23]]]}
@@ -78,3 +83,11 @@ def test_other_languages_keep_their_letters():
         sumy_order("lex_rank", ["天气很好。", "渡轮开了。", "渡轮票价和猫头鹰。", "票价涨价。", "猫头鹰飞。"], "zh")[0]
         == 2
     )
+
+
+def test_a_preset_that_cuts_speech_elsewhere_is_scored_on_its_own_sentences(standard, tmp_path):
+    clauses = ["so we took the early boat to the island", "the wind rose off the point", "and my brother lost his hat"]
+    document = Document("", " ".join(clauses * 8))
+    case, ranking = Case(Example(document), standard, Cache(tmp_path)), Ranker.load("fast").rank(document.text)
+    assert [sentence.text for sentence in ranking.percent(100, order="document")] != case.sentences
+    assert case.of_ranking(ranking)(Length(sentences=2)).text == str(ranking.top(2, order="document"))
