@@ -52,7 +52,12 @@ class _LateTorch(MetaPathFinder):
         if (spec := PathFinder.find_spec(name, path)) and spec.loader:
             loader: Any = spec.loader
             run = loader.exec_module
-            loader.exec_module = lambda module: (run(module), _tell_thinc())
+
+            def run_and_tell(module: object) -> None:
+                run(module)
+                _tell_thinc()
+
+            loader.exec_module = run_and_tell
         return spec
 
 

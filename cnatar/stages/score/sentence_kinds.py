@@ -178,9 +178,8 @@ def _cues(analysis: Analysis) -> dict[str, Bools]:
 def _imprint(analysis: Analysis, sections: Sections, notice: Bools, closed: Bools) -> Bools:
     """A notice that stands before the first heading, and the terms of copying: the next paragraph past any address."""
     front = sections.divided & where(not sentence.section for sentence in analysis.sentences)
-    paragraph = runs([(sentence.document, sentence.paragraph) for sentence in analysis.sentences])
-    counted = np.bincount(paragraph, closed | notice) > 0
-    paragraph = np.cumsum(counted)[paragraph]
+    every = runs([(sentence.document, sentence.paragraph) for sentence in analysis.sentences])
+    paragraph = np.cumsum(np.bincount(every, closed | notice) > 0)[every]
     marked = paragraph[front & notice]
     return front & (np.isin(paragraph, marked) | np.isin(paragraph - 1, marked)) if len(marked) else front & notice
 

@@ -88,5 +88,9 @@ def answer(analysis: Analysis, index: Index, match: Match, unbiased: Callable[[]
 
 
 def unbiased(analysis: Analysis) -> Analysis:
-    """Scored without regard to place, sections or the gist: the question says what matters instead."""
-    return score(analysis.adding(settings=analysis.settings.but(structure="rectangle", sections=0.0, gist=0.0)))
+    """Scored without regard to place, sections or the gist, since the question says what matters instead.
+
+    Nor to leaning, since a sentence brings what it leans on.
+    """
+    flat = analysis.settings.but(structure="rectangle", sections=0.0, gist=0.0, leaning=1.0)
+    return score(analysis.adding(settings=flat))
