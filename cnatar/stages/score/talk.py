@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from cnatar.lexicons import lexicon
 from cnatar.stages.score.echoes import sentence_echoes
 from cnatar.stages.score.sentence_kinds import SentenceKinds
 from cnatar.types.analysis import Analysis
@@ -55,7 +56,9 @@ def talk_points(analysis: Analysis, kinds: SentenceKinds) -> Floats:
 def _vague_words(analysis: Analysis) -> Floats:
     """How many, up to five, are interjections, or an "it" or "that" which only those in the room understood."""
     tokens = analysis.tokens
-    pointing = among(tokens.pos, "PRON") & (tokens.inflected("Person=3") | tokens.inflected("PronType=Dem"))
+    pointing = among(tokens.pos, "PRON") & among(
+        tokens.lemma, *lexicon(analysis.language).get("lemmas", {}).get("vague", ())
+    )
     return np.bincount(tokens.sentence, pointing | among(tokens.pos, "INTJ"), len(analysis.sentences)).clip(max=5)
 
 
