@@ -76,6 +76,12 @@ def test_a_length_applies_to_each_section_or_speaker(rankings, length, per):
             assert "words" not in length or sum(len(s.text.split()) + 1 for s in alone) <= 40
 
 
+def test_a_lone_heading_over_all_the_chapters_does_not_make_them_one_section(rankings):
+    wrapped = replace(rankings[0], sentences=[replace(s, section=("The book", *s.section)) for s in rankings[0]])
+    kept, plain = ([s.index for s in Length(1, per="section").cut(ranking)] for ranking in (wrapped, rankings[0]))
+    assert kept == plain and len(kept) > 1
+
+
 def test_a_line_has_its_speaker_and_its_number_once(rankings):
     first = replace(rankings[0][0], text="Pay.", speaker="Ann", marker="7.2")
     sentences = [first, replace(first, text="Now."), replace(first, paragraph=99, speaker=None)]

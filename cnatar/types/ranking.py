@@ -162,8 +162,10 @@ class Ranking:
         if per not in (None, *get_args(Per)):
             raise UsageError(f"per is {per!r}; give 'section' or 'speaker'")
         groups: dict[Hashable, list[RankedSentence]] = {}
+        # A lone heading over all the chapters, such as a book's name, does not make them one section.
+        top = 2 if per == "section" and len({s.section[0] for s in self if s.section}) == 1 else 1
         for s in sorted(self, key=lambda sentence: sentence.rank):
-            groups.setdefault(per and (s.speaker if per == "speaker" else (s.document, s.section[:1])), []).append(s)
+            groups.setdefault(per and (s.speaker if per == "speaker" else (s.document, s.section[:top])), []).append(s)
         return groups.values()
 
     def _fill(self, group: list[RankedSentence], costs: list[int], budget: int) -> list[RankedSentence]:
