@@ -94,6 +94,6 @@ def test_german_is_refused_until_its_models_are_fetched_and_then_ranked(cli, ran
     if (first := rank("german.txt"))[0].status:
         assert first[1]["code"] == "unsupported-language"
         assert "German" in first[0].err
-        assert cli(*re.search(r"`cnatar (.*)`", first[0].err)[1].split()).status == 0
+        assert cli(*re.search(r"`cnatar (.*?)`", first[0].err)[1].split()).status == 0
     record = rank("german.txt")[1]
     assert (record["language"], texts(record)) == ("de", EXPECTED["german.txt"]["sentences"])
