@@ -45,6 +45,10 @@ class Settings:
     """The weight of whatever is not a statement, of an aside within one, and of a near-repeat."""
     leaning: float = 1.0
     """The weight of a sentence that needs its context."""
+    flawed: float = 1.0
+    """The weight of one that reads badly even in it: a fragment, a line of dialogue, a definition."""
+    introducing: float = 0.0
+    """How much it counts to be the first to name what the document goes on about."""
     gist: float = 0.0
     """How much it counts to be close in meaning to the document as a whole."""
     sections: float = 0.0
@@ -71,17 +75,17 @@ class Settings:
     """The vote of a word outside noun phrases, of one in an attribution, and of a pair of words."""
     phrases: bool = True
     """Pairs of words are terms too."""
-    overlap: float = 0.8
+    overlap: float = 0.9
     """The share of a sentence that a chosen one must have said to make it a near-repeat."""
 
     def __post_init__(self) -> None:
         _check_choices(self)
         if self.delta is not None and not 0 < self.delta <= 1:
             raise UsageError(f"delta is {self.delta}; give a cosine above 0 and at most 1")
-        for name in ("beta", "forward", "decay", "gist", "contrast"):
+        for name in ("beta", "forward", "decay", "introducing", "gist", "contrast"):
             if not 0 <= getattr(self, name) <= 1:
                 raise UsageError(f"{name} is {getattr(self, name)}; give 0 to 1")
-        for name in ("gamma", "furniture", "leaning", "length", "minor", "overlap"):
+        for name in ("gamma", "furniture", "leaning", "flawed", "length", "minor", "overlap"):
             if not 1e-6 <= getattr(self, name) <= 1e6:
                 raise UsageError(f"{name} is {getattr(self, name)}; give a number above 0, from 1e-6 to 1e6")
         for name in ("echo", "sections", "cues", "talk"):
@@ -146,6 +150,8 @@ _STANDARD = Settings(
     forward=0.1,
     furniture=0.05,
     leaning=0.8,
+    flawed=0.8,
+    introducing=0.1,
     gist=0.2,
     sections=1.0,
     cues=1.0,
@@ -172,6 +178,8 @@ ABLATIONS: dict[str, dict[str, Any]] = {
     "no-position": {"structure": "rectangle"},
     "no-furniture": {"furniture": 1.0},
     "no-leaning": {"leaning": 1.0},
+    "no-flaws": {"flawed": 1.0},
+    "no-introductions": {"introducing": 0.0},
     "no-gist": {"gist": 0.0},
     "no-sections": {"sections": 0.0},
     "no-cues": {"cues": 0.0},

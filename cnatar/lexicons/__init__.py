@@ -52,6 +52,10 @@ def phrases(language: str, table: str) -> Phrases:
     return Phrases(lists)
 
 
+def lemmas(language: str, name: str) -> list[str]:
+    return list(lexicon(language).get("lemmas", {}).get(name, ()))
+
+
 @cache
 def lexicon(language: str) -> dict[str, Any]:
     """It is empty for a language that has no file."""

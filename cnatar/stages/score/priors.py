@@ -6,6 +6,7 @@ import numpy as np
 
 from cnatar.settings import PAPER_GAMMA, Structure
 from cnatar.stages.score.emphasis import cue_points, structure_points
+from cnatar.stages.score.fitness import flaws, introductions, needs
 from cnatar.stages.score.lists import dependent_items, lead_ins
 from cnatar.stages.score.pagerank import location_weights
 from cnatar.stages.score.sections import Sections, sections_of
@@ -13,12 +14,10 @@ from cnatar.stages.score.sentence_kinds import SentenceKinds, kinds_of
 from cnatar.stages.score.talk import in_talk, talk_points
 from cnatar.stages.score.word_roles import roles_of
 from cnatar.types.analysis import Analysis, Priors
-from cnatar.types.arrays import Bools, Floats, Ints, places_in_runs, z_scores
+from cnatar.types.arrays import Floats, Ints, places_in_runs, z_scores
 
 OPENING, OPENING_FITNESS = 3, 1.7
 RAISED, LOWERED = 1 / 3, 1 / 2  # The power of its points in a sentence's own fitness, beside their part in its votes.
-# As how many leaning sentences each of these counts. A fragment is most often unfinished too.
-REFERRING, DEFINING, UNFINISHED, FRAGMENT = 2, 3, 5, 4
 
 
 def priors_of(analysis: Analysis) -> Priors:
@@ -35,7 +34,8 @@ def priors_of(analysis: Analysis) -> Priors:
         restart = location[nodes.sentence] ** settings.forward
     else:
         location, restart = (_curves(of, structure, settings.gamma) for of in (sources, sources[nodes.sentence]))
-    emphasis = 2 ** _points(analysis, sections, kinds, trust, talk, lead_in)
+    likeness = _likeness(analysis.sentence_vectors, kinds.statement / (2.0 + depth))
+    emphasis = 2 ** _points(analysis, sections, kinds, trust, lead_in, likeness)
     location = location * emphasis
     location = location / (np.bincount(sources, location) / np.bincount(sources))[sources]
 
@@ -47,18 +47,13 @@ def priors_of(analysis: Analysis) -> Priors:
 
     dependent = dependent_items(lead_in, kinds)
     fitness = np.where(kinds.statement, 1.0, settings.furniture) * emphasis ** np.where(emphasis > 1, RAISED, LOWERED)
-    fitness *= settings.leaning ** (
-        trust * (kinds.leaning | kinds.personal)
-        + REFERRING * (kinds.referring & ~talk)
-        + DEFINING * kinds.cues["definition"]
-        + UNFINISHED * (kinds.unfinished | dependent)
-        + FRAGMENT * kinds.fragment
-    )
+    fitness *= settings.leaning ** needs(analysis, sections, kinds, talk)
+    fitness *= settings.flawed ** flaws(kinds, trust, dependent)
+    fitness *= np.exp(settings.introducing * introductions(analysis, kinds.statement))
     # A long document's first statements say what it is, though their words may not recur.
     fitness *= np.where(
         sections.divided & (depth < OPENING) & (structure == "auto") & ~talk, OPENING_FITNESS**settings.sections, 1
     )
-    likeness = _likeness(analysis.sentence_vectors, kinds.statement / (2.0 + depth))
     topicality = np.exp(settings.gist * z_scores(likeness))
     return Priors(
         statement=kinds.statement,
@@ -76,9 +71,9 @@ def priors_of(analysis: Analysis) -> Priors:
 
 
 def _points(
-    analysis: Analysis, sections: Sections, kinds: SentenceKinds, trust: Floats, talk: Bools, lead_in: Ints
+    analysis: Analysis, sections: Sections, kinds: SentenceKinds, trust: Floats, lead_in: Ints, likeness: Floats
 ) -> Floats:
-    settings, points = analysis.settings, np.zeros(len(talk))
+    settings, points, talk = analysis.settings, np.zeros(len(trust)), in_talk(analysis)
     if settings.cues:
         cues = cue_points(analysis, sections, kinds, trust)
         # "We make these contributions:" speaks for its items.
@@ -86,7 +81,7 @@ def _points(
     if settings.sections:
         points += settings.sections * structure_points(analysis, sections, kinds)
     if settings.talk and talk.any():
-        points = np.where(talk, settings.talk * talk_points(analysis, kinds), points)
+        points = np.where(talk, settings.talk * talk_points(analysis, kinds, likeness), points)
     return points
 
 

@@ -28,6 +28,8 @@ class Sections:
     """Likewise, of its chapter or other main section."""
     summing_up: Floats
     """1 in an abstract, a conclusion or an order; less where that is long, and 0 elsewhere."""
+    closing: Bools
+    """It is in the last such section, and that stands at the back."""
     apparatus: Bools
     """It is in a list of references, the acknowledgements, a standard notice or the like."""
     defining: Bools
@@ -54,6 +56,8 @@ def sections_of(analysis: Analysis) -> Sections:
     divided = np.bincount(sources, np.diff(own, prepend=-1))[sources] >= LEAST_SECTIONS
     summing_up = under("summing_up", innermost=2)
     words = np.bincount(own, analysis.lengths)[own] / np.maximum(np.bincount(sources, analysis.lengths), 1)[sources]
+    last = np.zeros(sources[-1] + 1 if len(sources) else 0, own.dtype)
+    np.maximum.at(last, sources, own * summing_up)
     # A manual may have a chapter on "References", and a report one on "Funding".
     if (apparatus := under("apparatus")).any():
         dated = np.array([bool(_YEAR.search(sentence.text)) for sentence in analysis.sentences])
@@ -64,6 +68,7 @@ def sections_of(analysis: Analysis) -> Sections:
         own,
         main,
         summing_up * BRIEF / np.maximum(words, BRIEF),
+        summing_up & (own == last[sources]) & (place > BACK),
         apparatus,
         under("definition"),
         under("appendix"),

@@ -35,7 +35,8 @@ _QUOTATION_MARK = re.compile(r"[\"”“„]")
 _CLOSED = re.compile(r"[.!?。！？।؟][\"'”’“»«」』)\] ]*(?:\[\d+\] ?)*$")
 _QUESTION = re.compile(r"[?？؟]\W*$")
 _UNFINISHED = re.compile(r"(?:[:;,，：；…—]|--|\.\.\.|[;,] (?:and|or))$")
-_BEGUN = re.compile(r"[–—,;] ?[a-z]|[^(\[]{4,}[^\d:;-][)\]]")  # After a dash, or within brackets.
+# After a dash, within brackets, or after a field's name: "Returns: zero if it fails.".
+_BEGUN = re.compile(r"[–—,;] ?[a-z]|[^(\[]{4,}[^\d:;-][)\]]|\([^()]{25}|(?:\w+ )?\w+: ")
 _DEFINED_TERM = re.compile(
     r"[^\"“‘]{0,24}[\"“‘][^\"”’]{1,50}[\"”’][^,;\"“]{0,60}? (?:also )?(?:means?|includes|is (?:an?|any|wh\w+ever))\b"
     r"|.*? (?:is|are) (?:also )?called (?:an? |the )?[\"“‘][^\"”’]{1,50}[\"”’]\.?$"
@@ -60,10 +61,12 @@ class SentenceKinds:
     unfinished: Bools
     """It breaks off, or begins in the middle."""
     fragment: Bools
-    """It begins in the middle, or with a participle that has no subject: "Returned when the disk is full."."""
+    """It begins in the middle or with a field's name, or it has no finite verb: "Returned when the disk is full."."""
     question: Bools
     personal: Bools
     """Someone speaks as "I", or to "you"."""
+    speech: Bools
+    """That is within quotation marks."""
     command: Bools
     """Its main verb has no subject."""
     formula: Bools
@@ -86,25 +89,29 @@ def kinds_of(analysis: Analysis, sections: Sections) -> SentenceKinds:
     furniture = _furniture(analysis, sections, cues, closed) | ~(label | _clauses(analysis, sections, closed))
 
     def unusual(marked: Bools) -> Bools:
-        """Some texts have no capitals, or no stops, at all."""
+        """Some texts have no capitals, no stops or no tenses at all."""
         return marked & (2 * marked[~furniture & ~label].sum() < (~furniture & ~label).sum())
 
-    lower = where(text[:1].islower() and text.split(maxsplit=1)[0].islower() for text in texts)
+    lower = unusual(where(text[:1].islower() and text.split(maxsplit=1)[0].islower() for text in texts))
     symbols = where(_SYMBOL.search(text) and _SYMBOL.search(_BRACKETS.sub("", text)) for text in texts)
     figures = np.bincount(tokens.sentence, among(tokens.pos, "NUM"), len(texts)) > FIGURES * (analysis.lengths + 5)
     subject = analysis.having(among(tokens.dep, *_SUBJECTS) & among(tokens.dep, "ROOT")[tokens.head])
     first = np.diff(tokens.sentence, prepend=-1) > 0
     participle = ~subject & analysis.having(first & among(tokens.dep, "ROOT") & tokens.inflected("VerbForm=Part"))
+    verbless = unusual(~analysis.having(tokens.inflected("VerbForm=Fin")))
+    within, quoting = _in_quotation(analysis), where(map(_QUOTATION.search, texts))
+    personal = _personal(analysis, quoting)
     cues["definition"] |= where(map(_DEFINED_TERM.match, texts))
     return SentenceKinds(
         furniture=furniture,
         label=label,
-        leaning=_opens_with_a_link(analysis) | (cues["continuing"] & ~cues["standalone"]) | _in_quotation(analysis),
+        leaning=_opens_with_a_link(analysis) | (cues["continuing"] & ~cues["standalone"]) | within,
         referring=cues["referring"] & ~cues["standalone"],
-        unfinished=where(map(_UNFINISHED.search, ends)) | unusual(lower) | unusual(~closed),
-        fragment=unusual(lower) | where(map(_BEGUN.match, texts)) | participle,
+        unfinished=where(map(_UNFINISHED.search, ends)) | lower | unusual(~closed),
+        fragment=lower | where(map(_BEGUN.match, texts)) | participle | (verbless & (sections.summing_up == 0)),
         question=where(map(_QUESTION.search, ends)),
-        personal=_personal(analysis),
+        personal=personal,
+        speech=personal & (quoting | within),
         command=~subject & tokens.parsed,
         formula=symbols | figures,
         citing=where(map(_CITATION.search, texts)),
@@ -113,9 +120,8 @@ def kinds_of(analysis: Analysis, sections: Sections) -> SentenceKinds:
 
 
 def _is_caption(text: str) -> bool:
-    return any(map(text.__contains__, _CAPTION_HINTS)) and bool(
-        _CAPTION.search(text)
-    )  # The first test is the quick one.
+    hinted = any(map(text.__contains__, _CAPTION_HINTS))  # This test is the quick one.
+    return hinted and bool(_CAPTION.search(text))
 
 
 def _clauses(analysis: Analysis, sections: Sections, closed: Bools) -> Bools:
@@ -158,12 +164,11 @@ def _opens_with_a_link(analysis: Analysis) -> Bools:
     return analysis.having(anaphor | ((place == 0) & among(tokens.pos, "CCONJ")))
 
 
-def _personal(analysis: Analysis) -> Bools:
+def _personal(analysis: Analysis, quoting: Bools) -> Bools:
     """An author's "we" is not personal, but one in a quotation is."""
     tokens, pronoun = analysis.tokens, among(analysis.tokens.pos, "PRON", "DET")
     speaker = pronoun & (tokens.inflected("Person=1", "Number=Sing") | tokens.inflected("Person=2"))
-    first_person = zip(analysis.sentences, analysis.having(pronoun & tokens.inflected("Person=1")), strict=True)
-    return analysis.having(speaker) | where(has and _QUOTATION.search(s.text) for s, has in first_person)
+    return analysis.having(speaker) | (quoting & analysis.having(pronoun & tokens.inflected("Person=1")))
 
 
 def _cues(analysis: Analysis) -> dict[str, Bools]:

@@ -1,8 +1,11 @@
 """The points that a sentence earns in a meeting, a debate or a thread of mail. A point doubles its votes."""
 
-import numpy as np
+import re
 
-from cnatar.lexicons import lexicon
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from cnatar.lexicons import lemmas
 from cnatar.stages.score.echoes import sentence_echoes
 from cnatar.stages.score.sentence_kinds import SentenceKinds
 from cnatar.types.analysis import Analysis
@@ -10,9 +13,13 @@ from cnatar.types.arrays import Bools, Floats, Ints, among, group_z_scores, plac
 
 SOON = 25  # Sentences within which another speaker takes a point up.
 THOUGHT = (16, 30)  # Words. A shorter sentence of talk is a scrap of a thought, and a longer one rambles.
+RESTARTED = 3  # The most words that a speaker says over again.
 
-DECISION, COMMITMENT, AGREED, ANSWER, TAKEN_UP, SUBSTANCE = 2, 1, 1, 0.5, 0.3, 0.5
-CHAIRING, FORMULA, QUESTION, HESITATION, VAGUE, SCRAP, RAMBLE = -2, -2, -1, -0.5, -0.25, -1.5, -1
+DECISION, COMMITMENT, DEADLINE, AGREED, ANSWER = 2, 1, 0.8, 1, 0.5
+TAKEN_UP, SUBSTANCE, CENTRAL, PRONOUNS, PARTICULAR = 0.3, 0.5, 0.3, -0.25, 0.4
+CHAIRING, FORMULA, QUESTION, ADDRESSED, HESITATION, VAGUE, SCRAP, RAMBLE = -2, -2, -1, -0.6, -0.5, -0.5, -1.5, -1
+
+_PARTICULAR = re.compile(r"[A-Z]{2}\w*|\d\w*|[a-z][A-Z]\w*", re.ASCII)  # A figure, an acronym or a product's name.
 
 
 def in_talk(analysis: Analysis) -> Bools:
@@ -21,9 +28,10 @@ def in_talk(analysis: Analysis) -> Bools:
     return (2 * np.bincount(analysis.sources, spoken) > np.bincount(analysis.sources))[analysis.sources]
 
 
-def talk_points(analysis: Analysis, kinds: SentenceKinds) -> Floats:
+def talk_points(analysis: Analysis, kinds: SentenceKinds, likeness: Floats) -> Floats:
+    """`likeness` is how close each sentence is to the gist."""
     cues, sources, statement, lengths = kinds.cues, analysis.sources, kinds.statement, analysis.lengths
-    speakers = [(sentence.document, sentence.speaker) for sentence in analysis.sentences]
+    tokens, speakers = analysis.tokens, [(sentence.document, sentence.speaker) for sentence in analysis.sentences]
     numbers = {speaker: number for number, speaker in enumerate(dict.fromkeys(speakers))}
     who, turn = np.array([numbers[speaker] for speaker in speakers], np.int32), runs(speakers)
     before, after = places_in_runs(turn, statement)
@@ -35,18 +43,26 @@ def talk_points(analysis: Analysis, kinds: SentenceKinds) -> Floats:
     def takes_up(word: Ints, echo: Ints) -> Bools:
         return (who[word] != who[echo]) & (word < echo) & (echo <= word + SOON) & ~kinds.furniture[echo]
 
-    substance = np.bincount(analysis.nodes.sentence, minlength=len(turn)) / (lengths + 3)
+    def density(marked: Bools) -> Floats:
+        return group_z_scores(np.bincount(tokens.sentence, marked, len(turn)) / (lengths + 3), sources, statement)
+
+    particulars = np.array([len(_PARTICULAR.findall(sentence.text)) for sentence in analysis.sentences])
     return (
         DECISION * cues["decision"]
         + COMMITMENT * cues["commitment"]
+        + DEADLINE * cues["deadline"]
         + AGREED * (in_turn(cues["agreement"] & (before < 2), 1) & (after < 2))
         + ANSWER * (in_turn(kinds.question & statement & (after < 2), -1) & (before < 3))
         + TAKEN_UP * group_z_scores(sentence_echoes(analysis, takes_up), sources, statement)
-        + SUBSTANCE * group_z_scores(substance, sources, statement)
+        + CENTRAL * group_z_scores(likeness, sources, statement)
+        + SUBSTANCE * density(tokens.content)
+        + PRONOUNS * density(among(tokens.pos, "PRON"))
+        + PARTICULAR * particulars.clip(max=2)
         + VAGUE * _vague_words(analysis)
         + CHAIRING * (cues["chairing"] | cues["small_talk"])
         + FORMULA * kinds.formula
         + QUESTION * kinds.question
+        + ADDRESSED * cues["addressing"]
         + HESITATION * (_stumbles(analysis) + cues["hedge"] + cues["filler"])
         + SCRAP * np.log(THOUGHT[0] / lengths.clip(4, THOUGHT[0]))
         + RAMBLE * np.log(lengths.clip(min=THOUGHT[1]) / THOUGHT[1])
@@ -56,16 +72,15 @@ def talk_points(analysis: Analysis, kinds: SentenceKinds) -> Floats:
 def _vague_words(analysis: Analysis) -> Floats:
     """How many, up to five, are interjections, or an "it" or "that" which only those in the room understood."""
     tokens = analysis.tokens
-    pointing = among(tokens.pos, "PRON") & among(
-        tokens.lemma, *lexicon(analysis.language).get("lemmas", {}).get("vague", ())
-    )
+    pointing = among(tokens.pos, "PRON") & among(tokens.lemma, *lemmas(analysis.language, "vague"))
     return np.bincount(tokens.sentence, pointing | among(tokens.pos, "INTJ"), len(analysis.sentences)).clip(max=5)
 
 
 def _stumbles(analysis: Analysis) -> Floats:
-    """How often, up to twice, the speaker says a word again at once or trails off."""
+    """How often, up to twice, the speaker says a word or a phrase again at once, or trails off."""
     tokens = analysis.tokens
-    again = np.fromiter(
-        (a == b or b in ("…", "...") for a, b in zip(["", *tokens.lemma], tokens.lemma, strict=False)), bool
-    )
+    again, words = among(tokens.lemma, "…", "..."), np.flatnonzero(~among(tokens.pos, "PUNCT"))
+    keys = np.array([hash(key) for key in zip(tokens.sentence.tolist(), tokens.lemma, strict=True)])[words]
+    for size in range(1, min(RESTARTED, len(words) // 2) + 1):
+        again[words[2 * size - 1 :]] |= sliding_window_view(keys[size:] == keys[:-size], size).all(axis=1)
     return np.bincount(tokens.sentence, again, len(analysis.sentences)).clip(max=2)

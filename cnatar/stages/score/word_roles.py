@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cnatar.lexicons import lexicon
+from cnatar.lexicons import lemmas
 from cnatar.types.analysis import Analysis, Tokens
 from cnatar.types.arrays import Bools, among
 
@@ -35,7 +35,7 @@ def roles_of(analysis: Analysis) -> Roles:
 
     if not tokens.parsed:  # Without a parse, the stop words stand for what lies outside noun phrases.
         return Roles(aside, np.zeros_like(aside), ~tokens.content)
-    verbs = lexicon(analysis.language).get("lemmas", {}).get("saying", ())
+    verbs = lemmas(analysis.language, "saying")
     said = among(tokens.dep, "ccomp")
     saying = tokens.governs(said) & among(tokens.dep, "ROOT") & among(tokens.lemma, *verbs)
     attribution = (_under(tokens, saying) & ~_under(tokens, said)) | _under(tokens, among(tokens.lemma, "accord"))

@@ -92,5 +92,5 @@ def unbiased(analysis: Analysis) -> Analysis:
 
     Nor to leaning, since a sentence brings what it leans on.
     """
-    flat = analysis.settings.but(structure="rectangle", sections=0.0, gist=0.0, leaning=1.0)
+    flat = analysis.settings.but(structure="rectangle", sections=0.0, gist=0.0, introducing=0.0, leaning=1.0)
     return score(analysis.adding(settings=flat))

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from cnatar.stages.score.sections import sections_of
 from cnatar.stages.select.expected_counts import expected_counts
 from cnatar.stages.select.knapsack import knapsack
 from cnatar.stages.select.poisson import SPENT, Gains
@@ -11,6 +12,7 @@ from cnatar.types.analysis import Analysis, Priors
 from cnatar.types.arrays import Bools, Floats, Ints
 
 ARTICLE = 25  # Sentences. A shorter text is summarized as if it were this long.
+CLOSING = 3  # Sentences, after which the next is from the conclusion if none of them was.
 SHORT_SUMMARY = 11  # Sentences.
 MAIN_SECTION = 0.01  # The least share of the words.
 UNFIT = 0.3  # A scrap with less fitness is not taken merely because it fits into what is left of a budget.
@@ -78,6 +80,7 @@ def cover(analysis: Analysis, priors: Priors) -> Coverage:
     appeal[~priors.statement] *= settings.furniture**2  # Below even a statement that has little left to add.
     padding = ~priors.statement | (priors.fitness < UNFIT)
     waiting, wanted = _main_sections(analysis, priors), count - analysis.repeats.sum()
+    closing = sections_of(analysis).closing & priors.statement & (settings.sections > 0)
     halves = priors.dependent | np.isin(np.arange(count), priors.lead_in)
     ranked: list[int] = []
     worth: list[float] = []
@@ -91,6 +94,10 @@ def cover(analysis: Analysis, priors: Priors) -> Coverage:
         # Past a short summary, every other choice goes to a main section that has had none.
         if len(ranked) >= SHORT_SUMMARY and len(ranked) % 2 and waiting.any():
             best = int(np.where(waiting, values, 0).argmax())
+        # An order says little that the question did not, and that little is the answer.
+        if len(ranked) == CLOSING and closing.any() and not closing[ranked].any():
+            best = int(np.where(closing, values, 0).argmax())
+            padding[best] = False
         for place in _with_list(best, values, priors) if halves[best] else [best]:
             ranked.append(place)
             worth.append(most)
