@@ -9,7 +9,7 @@ import pypdfium2 as pdfium
 import pytest
 from fpdf import FPDF
 
-from tests.readers.pdfs import PROSE, column, drawn, pdf
+from tests.readers.pdfs import PROSE, bitmaps, column, drawn, pdf
 
 AWKWARD = ["café", "Zürich", "crêpe", "señor", "12±3", ">50%", "x<5", "3.5", "1999", "(see", "below)", "e.g.", "and/or"]
 AWKWARD += ["$5", "A", "I", "well-known", "*", "=", "7", "Table", "Chapter", "#4", "a_b", "~5", "`ls`", "2^8", "iv"]
@@ -172,3 +172,20 @@ def test_a_glyph_without_a_character_is_noted(read):
 def test_a_page_of_glyphs_without_characters_is_not_ranked(read):
     (failure,) = read(drawn("(abc cab bac) Tj", differences="97 /uniE001 /uniE002 /uniE003"))
     assert (failure.code, "fonts name no characters" in failure.error) == ("no-text-layer", True)
+
+
+def bitmap_lines(text, codes):
+    lines = (" -400 ".join(f"<{bytes(map(codes, word)).hex()}>" for word in line.split()) for line in wrap(text, 70))
+    return bitmaps(" ".join(f"[{line}] TJ 0 -12 Td" for line in lines))
+
+
+def test_bitmap_fonts_are_read_if_their_codes_are_letters_and_refused_if_not(read):
+    assert read(bitmap_lines(PROSE, ord))[0].text == PROSE
+    # Some drivers number the glyphs as they first meet them.
+    (failure,) = read(bitmap_lines(PROSE, lambda letter: 33 + list(dict.fromkeys(PROSE)).index(letter)))
+    assert (failure.code, "run OCR" in failure.error) == ("no-text-layer", True)
+
+
+def test_the_kern_before_a_bitmap_j_is_no_space(read):
+    (document,) = read(bitmaps("[(The) -400 (ob) -140 (ject) -400 (is) -400 (to) -400 (join) -400 (them.)] TJ"))
+    assert document.text == "The object is to join them."

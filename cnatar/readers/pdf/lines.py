@@ -146,7 +146,16 @@ def line_of(words: list[Word]) -> Line:
         # PDFium puts a space wherever the baseline jumps, as after a superscript.
         # It also takes some kerning for one. The box of a slanted letter or an f reaches over a true space.
         overhangs = before.font.italic or before.font.maths or before.text[-1] in "f/" or not before.font.name
-        reach = 0.15 if word.text[0] in ".,;:)" else 0.1 if abs(word.y - before.y) > 0.5 else -1 if overhangs else 0.04
+        kerned = not word.font.name and word.text[0] == "j" and before.text[-1] in "abop"  # As TeX sets "object".
+        reach = (
+            0.15
+            if kerned or word.text[0] in ".,;:)"
+            else 0.1
+            if abs(word.y - before.y) > 0.5
+            else -1
+            if overhangs
+            else 0.04
+        )
         if -0.1 < (word.left - before.right) / size < reach and not (len(joined) == 1 and is_raised(before, main)):
             text = raised(word.text) if is_raised(word, before) else word.text
             joined[-1] = replace(

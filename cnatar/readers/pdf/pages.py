@@ -9,6 +9,7 @@ import pypdfium2 as pdfium
 from cnatar.errors import DocumentError
 from cnatar.readers.pdf.columns import reading_order
 from cnatar.readers.pdf.fonts import Fonts
+from cnatar.readers.pdf.garbled import garbled_pages
 from cnatar.readers.pdf.line_numbers import without_line_numbers
 from cnatar.readers.pdf.lines import SIDEWAYS, Line, body_size, fragments, is_wordy
 from cnatar.readers.pdf.margins import without_running_heads
@@ -29,7 +30,7 @@ class Pages:
 
 def read_pages(file: pdfium.PdfDocument) -> Pages:
     pages = _read(file)
-    garbled = [number for number, page in enumerate(pages, 1) if _is_garbled(page.words)]
+    garbled = garbled_pages(pages)
     for number in garbled:
         pages[number - 1] = Page([])
     settle_type([word for page in pages for word in page.words])
@@ -91,12 +92,6 @@ def _open(file: pdfium.PdfDocument) -> Iterator[pdfium.PdfPage | None]:
         else:
             yield page
             page.close()
-
-
-def _is_garbled(words: list[Word]) -> bool:
-    foreign = [word.text for word in words if not word.text.isascii()]
-    private = sum("\ue000" <= character <= "\uf8ff" or character == "\ufffd" for character in "".join(foreign))
-    return private > 0.5 * sum(len(word.text) for word in words)
 
 
 def _directions(words: list[Word]) -> list[list[Line]]:
