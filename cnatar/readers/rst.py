@@ -108,9 +108,11 @@ def _parts(node: Any, like: Part, sections: int) -> Iterator[Part]:
 def _text(node: Any) -> str:
     if isinstance(node, nodes.Text):
         return node.astext()
-    if isinstance(node, nodes.footnote_reference | nodes.image):
+    if isinstance(node, nodes.image):
         return ""
-    text = "".join(map(_text, node.children))
+    text = ""
+    for child in node.children:  # The syntax wants a space before a footnote's mark.
+        text = text.rstrip() if isinstance(child, nodes.footnote_reference) else text + _text(child)
     if isinstance(node, nodes.problematic):  # A link to another file, mostly.
         return re.sub(r"^`(.+)`__?$|^(\w.*?)__?$", r"\1\2", text, flags=re.DOTALL)
     return raised(text) if isinstance(node, nodes.superscript) else text

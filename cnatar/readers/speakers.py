@@ -3,7 +3,7 @@
 import re
 import statistics
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple, TypeGuard
 
@@ -15,6 +15,7 @@ _LABEL = re.compile(
     # A colon follows the name, or else a time that ends the line.
     rf"(?:(?:[ \t]++{_TIME})?(?:\*\*)?\s?(?::(?:\*\*)?(?:\s++|$)|：\s*+)|[ \t]++{_TIME}\s*+$)"
 )
+_STAMP = re.compile(rf"\s*+(?=[\[(]){_TIME}(?<=[\])])\s*+")
 _EXAMINATION = re.compile(r"(?P<name>[QA])\.\s++")  # A court reporter's question and answer.
 _ASIDE = re.compile(r"\s*(?:\(.*\)|\|.*|\[.*)")
 _NAME = re.compile(r"[\w.'’&@#/ ,-]+")
@@ -47,7 +48,16 @@ def turns(lines: Sequence[str], *, spoken: bool = False) -> list[Turn | None]:
         names = set()
     elif counts.total() >= 0.9 * len(lines):  # A meeting's software labels every line, with whatever people typed.
         names |= {name for name in counts if spoken or not _is_label(name)}
-    return [turn if _by(turn, names) else None for turn in found]
+    return list(_past_times(lines, [turn if _by(turn, names) else None for turn in found]))
+
+
+def _past_times(lines: Sequence[str], found: list[Turn | None]) -> Iterator[Turn | None]:
+    """A time in brackets may follow the name, or stand for it where the same person goes on."""
+    speaker = None
+    for line, turn in zip(lines, found, strict=True):
+        speaker = turn.speaker if turn else speaker
+        stamp = _STAMP.match(line, turn.start if turn else 0)
+        yield Turn(speaker, stamp.end()) if speaker and stamp else turn
 
 
 def _by(turn: Turn | None, names: set[str]) -> TypeGuard[Turn]:

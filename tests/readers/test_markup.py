@@ -55,6 +55,10 @@ CASES = {
         "```js\nimport a from 'a'\n```\n</Tab></Tabs>\n\nimport duties rose.",
         ["prose| Use <Tab>.", "code| import a from 'a'", "prose| import duties rose."],
     ),
+    "noted.rst": (
+        "Use getopt [1]_ or optparse [2]_.\n\n.. [1] Old.\n.. [2] Older.\n",
+        ["prose| Use getopt or optparse.", "prose| Old.", "prose| Older."],
+    ),
     "sphinx.rst": (
         "Guide\n=====\n\nUse\n---\n\nCall :func:`~a.b` as in `the notes`_::\n\n  b()\n\n(a) First.\n(b) Second.\n\n"
         ".. versionadded:: 2.0 It is new.\n\n.. code-block:: sh\n   :linenos:\n\n   ls\n\n.. toctree::\n\n   index\n\n"

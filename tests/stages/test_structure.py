@@ -283,6 +283,16 @@ def test_no_word_or_sign_is_lost_or_repeated(pieces):
     assert end == len(text)
 
 
+def test_a_time_in_brackets_is_no_part_of_a_turn():
+    text = "Ann: (00:04) Did you ring?\n\nBo: I did.\n\n[24:09] I rang twice.\n\nAnn: 10:30 suits me."
+    assert [(s.speaker, s.text) for s in parsed(text).sentences] == [
+        ("Ann", "Did you ring?"),
+        ("Bo", "I did."),
+        ("Bo", "I rang twice."),
+        ("Ann", "10:30 suits me."),
+    ]
+
+
 def test_captions_that_arrive_as_text_have_speakers_and_keep_their_offsets():
     text = "WEBVTT\n\n00:01.000 --> 00:02.000\nAnn Lee: It leaks\n\n00:02.000 --> 00:03.000\nBob Ray: I know.\n"
     assert [(s.speaker, text[s.start : s.end]) for s in parsed(text).sentences] == [

@@ -124,7 +124,7 @@ def _continues(group: list[Line], line: Line, width: float | None, numbers: dict
         expected = number.follows(numbers.get(number.style)) or (number.path[-1] == 1 and not is_open(last.text))
         if expected or last.closed or (number.text[-1] in ".)" and not full):
             return False
-    if last.text.rfind("(") > last.text.rfind(")") and line.text.find(")") > line.text.find("(") and not last.closed:
+    if _in_brackets(last) and line.text.find(")") > line.text.find("(") and not last.closed:
         return True
     if is_open(last.text):
         return _starts_low(line) or len(last.text) >= 25  # "Dear Sam," stands alone.
@@ -139,12 +139,16 @@ def _continues(group: list[Line], line: Line, width: float | None, numbers: dict
 def _continues_after_blank(last: Line, line: Line, full: bool) -> bool:
     """Double spacing, or a page break, within a sentence."""
     if last.closed:  # Only an abbreviation ends a line inside brackets, before a figure.
-        return line.text[0].isdigit() and last.text.rfind("(") > last.text.rfind(")") and not _is_numbered(line)
+        return line.text[0].isdigit() and _in_brackets(last) and not _is_numbered(line)
     if _starts_low(line):
         heading = _is_title(last) or (_is_numbered(last) and len(last.text) < 60)
         return is_open(last.text) or (len(last.text) >= 40 and not heading)
     unmarked = line.after_page and not (_is_numbered(line) or BULLET.match(line.text))
     return unmarked and (is_open(last.text) or (full and line.indent == last.indent and not _is_title(last)))
+
+
+def _in_brackets(line: Line) -> bool:
+    return line.text.rfind("(") > line.text.rfind(")")
 
 
 def _is_numbered(line: Line) -> bool:
