@@ -1,5 +1,6 @@
 """How sections, speakers, lists and a sentence's job bear on its rank, with and without a parser."""
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -8,6 +9,8 @@ import cnatar
 from cnatar import Document
 from cnatar.lexicons import Phrases
 from cnatar.settings import ABLATIONS
+from cnatar.stages.score.fitness import introductions
+from cnatar.stages.score.priors import priors_of
 from cnatar.stages.score.sections import sections_of
 from cnatar.stages.score.sentence_kinds import kinds_of
 
@@ -184,6 +187,11 @@ def test_every_variant_changes_a_result_and_loses_nothing(standard, article, cha
     [
         ("fragment", "– while the ferry waits at the pier.", "-5 degrees is the coldest that the ferry sails in."),
         ("fragment", "Saturday timetable), the ferry waits for trains.", "The ferry waits for 1) trains and 2) buses."),
+        ("fragment", "Returns: the fare, if the ferry is in service.", "The sign at the pier reads: no dogs."),
+        ("fragment", "(If the ferry waits for trains, it leaves late.", "(Wire) The ferry waits for the trains."),
+        ("referring", "In both cases the ferry waits for the train.", "In this report the ferry is called a ship."),
+        ("referring", "Each of these costs the ferry an hour.", "Each of the piers costs the ferry an hour."),
+        ("speech", '"I never took the ferry," said the cook.', "I never took the ferry to the island."),
         ("referring", "Such use is no sale of the ferry.", "This agreement covers the sale of the ferry."),
         ("furniture", "Heard before: the whole harbour board", "The board had one demand: a new pier."),
         ("furniture", "The timetables are copyright © 2031 the harbour.", "The © sign does not make the copyright."),
@@ -192,6 +200,53 @@ def test_every_variant_changes_a_result_and_loses_nothing(standard, article, cha
 def test_what_cannot_be_read_alone_and_the_ordinary_sentences_that_resemble_it(ranker, kind, marked, ordinary):
     text = f"The ferry is back in service.\n\nFares have not changed at all.\n\n{marked}\n\n{ordinary}"
     assert getattr(kinds(ranker, text), kind).tolist() == [False, False, True, False]
+
+
+def test_a_sentence_without_a_finite_verb_is_a_fragment_unless_most_are(standard):
+    phrase = "Automatic selling and checking of tickets, following the refit of the old ferry."
+    assert kinds(standard, f"The ferry is back. Fares are low. {phrase}").fragment.tolist() == [False, False, True]
+    assert not kinds(
+        standard, "Peel the onions with a sharp knife. Fry them in butter over a low flame."
+    ).fragment.any()
+
+
+def test_the_order_is_heard_though_it_repeats_the_issue(ranker, article):
+    claim = "The claim of the island council to a grant for its wind turbines and its battery store"
+    body = article.read_text().partition("\n\n")[2]
+    text = f"# Ruling\n\n## Issue\n\n{claim} is disputed.\n\n## Facts\n\n{body}\n\n## Costs\n\nEach side pays its own."
+    ranking = ranker.rank(f"{text}\n\n## Order\n\n{claim} is refused.")
+    assert max(rank_of(ranking, "disputed"), rank_of(ranking, "refused")) <= 4
+    assert "refused" in str(ranking.within(130))
+
+
+def test_in_minutes_what_was_resolved_is_heard(ranker):
+    minutes = f"## Roof\n\n{MEETING.replace(chr(10), 2 * chr(10))}## Conclusion\n\n"
+    minutes += "The parish pays for the new gutters out of the fund that was raised at the summer fair."
+    assert rank_of(ranker.rank(minutes), "parish") < rank_of(ranker.but(sections=0).rank(minutes), "parish")
+
+
+def test_the_sentence_that_first_names_the_subject_introduces_it(ranker):
+    text = (
+        "Rain was falling again. The ferry has a new engine. The engine is quiet. The ferry and its engine cost a lot."
+    )
+    analysis = ranker.parse(Document("", text))
+    assert introductions(analysis, np.ones(4, bool)).argmax() == 1
+
+
+@pytest.mark.parametrize(
+    ("better", "worse"),
+    [
+        ("The builder sends the plans for the roof by Friday.", "The builder sends the plans for the roof by post."),
+        ("The builder has the plans for roofs B12 and B14.", "The builder has the plans for roofs east and west."),
+        ("The roof is the one part that builders can mend.", "The roof is the one part that you can mend."),
+    ],
+)
+def test_in_talk_dates_and_particulars_count_and_addressing_someone_does_not(ranker, better, worse):
+    def votes(sentence):
+        analysis = ranker.embed(ranker.parse(Document("", f"{MEETING}Wren: {sentence}")))
+        return priors_of(ranker.network(analysis)).location[-1]
+
+    assert votes(better) > 1.2 * votes(worse)
 
 
 def test_a_scrap_does_not_fill_the_end_of_a_budget(ranker):

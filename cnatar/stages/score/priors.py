@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from cnatar.settings import PAPER_GAMMA, Structure
-from cnatar.stages.score.emphasis import cue_points, structure_points
+from cnatar.stages.score.emphasis import SUMMING_UP, cue_points, structure_points
 from cnatar.stages.score.fitness import flaws, introductions, needs
 from cnatar.stages.score.lists import dependent_items, lead_ins
 from cnatar.stages.score.pagerank import location_weights
@@ -81,7 +81,9 @@ def _points(
     if settings.sections:
         points += settings.sections * structure_points(analysis, sections, kinds)
     if settings.talk and talk.any():
-        points = np.where(talk, settings.talk * talk_points(analysis, kinds, likeness), points)
+        # Minutes may end each item with what was resolved.
+        resolved = settings.sections * SUMMING_UP * sections.summing_up
+        points = np.where(talk, settings.talk * talk_points(analysis, kinds, likeness) + resolved, points)
     return points
 
 

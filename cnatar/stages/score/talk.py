@@ -15,7 +15,7 @@ SOON = 25  # Sentences within which another speaker takes a point up.
 THOUGHT = (16, 30)  # Words. A shorter sentence of talk is a scrap of a thought, and a longer one rambles.
 RESTARTED = 3  # The most words that a speaker says over again.
 
-DECISION, COMMITMENT, DEADLINE, AGREED, ANSWER = 2, 1, 0.8, 1, 0.5
+DECISION, COMMITMENT, DEADLINE, AGREED, ANSWER = 2, 0.7, 0.8, 1, 0.5
 TAKEN_UP, SUBSTANCE, CENTRAL, PRONOUNS, PARTICULAR = 0.3, 0.5, 0.3, -0.25, 0.4
 CHAIRING, FORMULA, QUESTION, ADDRESSED, HESITATION, VAGUE, SCRAP, RAMBLE = -2, -2, -1, -0.6, -0.5, -0.5, -1.5, -1
 
