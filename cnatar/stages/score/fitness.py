@@ -9,14 +9,15 @@ from cnatar.types.arrays import Bools, Floats, among, group_z_scores
 
 SHORT = 12  # Words.
 
-LEANING, REFERRING, QUALIFIED, SLIGHT = 2, 3, 0.7, 1
+REFERRING, QUALIFIED, SLIGHT = 4, 0.7, 1
 SPEECH, DEFINING, UNFINISHED, FRAGMENT = 2, 3, 5, 4  # A fragment is most often unfinished too.
 
 
 def needs(analysis: Analysis, sections: Sections, kinds: SentenceKinds, talk: Bools) -> Floats:
-    """How much each sentence needs its neighbours, as a power of `leaning`. In talk they all do."""
+    """How much each sentence needs its neighbours, as a power of `leaning`. In talk, nearly all refer back."""
     return (
-        np.where(talk, kinds.leaning, LEANING * kinds.leaning + REFERRING * kinds.referring)
+        kinds.leaning
+        + REFERRING * (kinds.referring & ~talk)
         + QUALIFIED * analysis.having(among(analysis.tokens.pos, "SCONJ"))
         + SLIGHT * ((analysis.lengths < SHORT) & (sections.summing_up == 0))
     )
