@@ -210,6 +210,22 @@ def test_a_sentence_without_a_finite_verb_is_a_fragment_unless_most_are(standard
     ).fragment.any()
 
 
+@pytest.mark.parametrize(
+    ("sentence", "dangles"),
+    [
+        ("The harbour board has since dropped that rule.", True),
+        ("After all, he never paid the fare.", True),
+        ("The board made a rule and has since dropped that rule.", False),
+        ("The cook said that he never paid the fare.", False),
+        ("The fares are listed in this report.", False),
+        ("In winter it is hard to keep the timetable.", False),
+        ("Those who stayed on the island were glad.", False),
+    ],
+)
+def test_a_word_that_points_at_nothing_in_its_sentence_dangles(standard, sentence, dangles):
+    assert kinds(standard, sentence).dangling.tolist() == [dangles]
+
+
 def test_the_order_is_heard_though_it_repeats_the_issue(ranker, article):
     claim = "The claim of the island council to a grant for its wind turbines and its battery store"
     body = article.read_text().partition("\n\n")[2]

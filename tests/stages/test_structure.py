@@ -283,6 +283,14 @@ def test_no_word_or_sign_is_lost_or_repeated(pieces):
     assert end == len(text)
 
 
+def test_comments_in_a_listing_are_no_headings_and_hide_none():
+    listing = "".join(
+        f"port: {port}\n# Listen on {name}\n" for port, name in [(80, "Web"), (25, "Mail"), (22, "Shell")]
+    )
+    text = f"Guide\n\nFirst Steps\n\nCopy the file to the server.\n\nThe File\n\nIt looks like this one.\n\n{listing}"
+    assert [s.text for s in parsed(text).sentences if s.kind == "heading"] == ["Guide", "First Steps", "The File"]
+
+
 def test_a_time_in_brackets_is_no_part_of_a_turn():
     text = "Ann: (00:04) Did you ring?\n\nBo: I did.\n\n[24:09] I rang twice.\n\nAnn: 10:30 suits me."
     assert [(s.speaker, s.text) for s in parsed(text).sentences] == [

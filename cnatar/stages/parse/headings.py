@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import replace
+from itertools import pairwise
 
 from cnatar.lexicons.tables import structure_words
 from cnatar.stages.parse.lines import is_closed, usual_indent
@@ -28,8 +29,10 @@ _WORD = re.compile(r"[^\W\d_]+")
 
 def with_headings(text: str, paragraphs: list[Paragraph]) -> list[Paragraph]:
     """Each heading gets its kind and style. The title's style is "title"."""
+    comments = _has_comments(paragraphs)
     for paragraph in paragraphs:
-        _read_markup(text, paragraph)
+        if not (comments and paragraph.lines[0].text.startswith("# ")):
+            _read_markup(text, paragraph)
     _mark_stamps(text, paragraphs)
     paragraphs = _part_run_in(text, _join_lone_numbers(text, paragraphs))
     words = [text[p.start : min(p.end, p.start + LONGEST + 1)] for p in paragraphs]
@@ -42,6 +45,13 @@ def with_headings(text: str, paragraphs: list[Paragraph]) -> list[Paragraph]:
 
 def name_of(heading: str) -> str:
     return " ".join(heading.lower().split()).strip(".: ").replace("’", "'")
+
+
+def _has_comments(paragraphs: list[Paragraph]) -> bool:
+    """Whether "#" mostly stands right under a line that ends no sentence, as a comment in a listing does."""
+    lines = pairwise(line for paragraph in paragraphs for line in paragraph.lines)
+    inside = [not (line.after_blank or above.closed) for above, line in lines if line.text.startswith("# ")]
+    return 2 * sum(inside) > max(len(inside), 3)
 
 
 def _read_markup(text: str, paragraph: Paragraph) -> None:

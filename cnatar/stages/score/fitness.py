@@ -9,15 +9,15 @@ from cnatar.types.arrays import Bools, Floats, among, group_z_scores
 
 SHORT = 12  # Words.
 
-REFERRING, QUALIFIED, SLIGHT = 4, 0.7, 1
-SPEECH, DEFINING, UNFINISHED, FRAGMENT = 2, 3, 5, 4  # A fragment is most often unfinished too.
+REFERRING, DANGLING, QUALIFIED, SLIGHT = 4, 3, 0.7, 1
+SPEECH, DEFINING, UNFINISHED, FRAGMENT = 2, 3, 6, 5  # A fragment is most often unfinished too.
 
 
-def needs(analysis: Analysis, sections: Sections, kinds: SentenceKinds, talk: Bools) -> Floats:
-    """How much each sentence needs its neighbours, as a power of `leaning`. In talk, nearly all refer back."""
+def needs(analysis: Analysis, sections: Sections, kinds: SentenceKinds) -> Floats:
+    """How much each sentence needs its neighbours, as a power of `leaning`."""
     return (
         kinds.leaning
-        + REFERRING * (kinds.referring & ~talk)
+        + np.maximum(REFERRING * kinds.referring, DANGLING * kinds.dangling)
         + QUALIFIED * analysis.having(among(analysis.tokens.pos, "SCONJ"))
         + SLIGHT * ((analysis.lengths < SHORT) & (sections.summing_up == 0))
     )

@@ -47,7 +47,7 @@ def priors_of(analysis: Analysis) -> Priors:
 
     dependent = dependent_items(lead_in, kinds)
     fitness = np.where(kinds.statement, 1.0, settings.furniture) * emphasis ** np.where(emphasis > 1, RAISED, LOWERED)
-    fitness *= settings.leaning ** needs(analysis, sections, kinds, talk)
+    fitness *= settings.leaning ** needs(analysis, sections, kinds)
     fitness *= settings.flawed ** flaws(kinds, trust, dependent)
     fitness *= np.exp(settings.introducing * introductions(analysis, kinds.statement))
     # A long document's first statements say what it is, though their words may not recur.

@@ -12,7 +12,6 @@ from cnatar.types.arrays import Bools, Floats, Ints, places_in_runs, runs
 LEAST_SECTIONS = 4  # With fewer, a document is one run of prose with a heading or two.
 BRIEF = 0.15  # The share of a document that can sum it up. A longer "Findings" is the body itself.
 FRONT, BACK = 0.15, 0.6  # The notices and sources stand before the first share of a document, or after the second.
-PARTS = 6  # With so many sections that sum up, each sums up one part, as in minutes.
 WHOLE = 0.6  # A section with this share of the sentences is the document itself, and its parts are the main sections.
 
 _NUMBER = re.compile(r"(?i)^(?:(?:section|sec|part|chapter|article|appendix)\b)?(?:(?:\d+|[ivx]+|[a-z])[ .):]|\W)*")
@@ -30,7 +29,7 @@ class Sections:
     summing_up: Floats
     """1 in an abstract, a conclusion or an order; less where that is long, and 0 elsewhere."""
     closing: Bools
-    """It is in the last such section, which stands at the back and speaks for the whole."""
+    """It is in the last such section, and that stands at the back."""
     apparatus: Bools
     """It is in a list of references, the acknowledgements, a standard notice or the like."""
     defining: Bools
@@ -57,7 +56,7 @@ def sections_of(analysis: Analysis) -> Sections:
     divided = np.bincount(sources, np.diff(own, prepend=-1))[sources] >= LEAST_SECTIONS
     summing_up = under("summing_up", innermost=2)
     words = np.bincount(own, analysis.lengths)[own] / np.maximum(np.bincount(sources, analysis.lengths), 1)[sources]
-    before, after = places_in_runs(sources, summing_up & (np.diff(own, prepend=-1) > 0))
+    later = places_in_runs(sources, summing_up & (np.diff(own, prepend=-1) > 0))[1]
     # A manual may have a chapter on "References", and a report one on "Funding".
     if (apparatus := under("apparatus")).any():
         dated = np.array([bool(_YEAR.search(sentence.text)) for sentence in analysis.sentences])
@@ -68,7 +67,7 @@ def sections_of(analysis: Analysis) -> Sections:
         own,
         main,
         summing_up * BRIEF / np.maximum(words, BRIEF),
-        summing_up & (after == 0) & (before < PARTS) & (place > BACK),
+        summing_up & (later == 0) & (place > BACK),
         apparatus,
         under("definition"),
         under("appendix"),

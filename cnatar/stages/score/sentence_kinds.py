@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from cnatar.lexicons import phrases
+from cnatar.stages.score.dangling import dangling
 from cnatar.stages.score.sections import Sections
 from cnatar.types.analysis import Analysis
 from cnatar.types.arrays import Bools, among, places_in_runs, runs, where
@@ -58,6 +59,8 @@ class SentenceKinds:
     """It needs its neighbours: it opens with a pronoun or a connective, or is part of a quotation."""
     referring: Bools
     """Its first words stand for something in the sentence before."""
+    dangling: Bools
+    """Further in, it has a "this option" or a "he" for something that it does not name."""
     unfinished: Bools
     """It breaks off, or begins in the middle."""
     fragment: Bools
@@ -107,6 +110,7 @@ def kinds_of(analysis: Analysis, sections: Sections) -> SentenceKinds:
         label=label,
         leaning=_opens_with_a_link(analysis) | (cues["continuing"] & ~cues["standalone"]) | within,
         referring=cues["referring"] & ~cues["standalone"],
+        dangling=dangling(analysis),
         unfinished=where(map(_UNFINISHED.search, ends)) | lower | unusual(~closed),
         fragment=lower | where(map(_BEGUN.match, texts)) | participle | (verbless & (sections.summing_up == 0)),
         question=where(map(_QUESTION.search, ends)),

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from cnatar.stages.score.sections import sections_of
+from cnatar.stages.score.talk import in_talk
 from cnatar.stages.select.expected_counts import expected_counts
 from cnatar.stages.select.knapsack import knapsack
 from cnatar.stages.select.poisson import SPENT, Gains
@@ -80,7 +81,7 @@ def cover(analysis: Analysis, priors: Priors) -> Coverage:
     appeal[~priors.statement] *= settings.furniture**2  # Below even a statement that has little left to add.
     padding = ~priors.statement | (priors.fitness < UNFIT)
     waiting, wanted = _main_sections(analysis, priors), count - analysis.repeats.sum()
-    closing = sections_of(analysis).closing & priors.statement & (settings.sections > 0)
+    closing = sections_of(analysis).closing & priors.statement & ~in_talk(analysis) & (settings.sections > 0)
     halves = priors.dependent | np.isin(np.arange(count), priors.lead_in)
     ranked: list[int] = []
     worth: list[float] = []
