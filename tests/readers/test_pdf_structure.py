@@ -185,3 +185,9 @@ def test_a_sentence_goes_on_past_the_labels_of_a_figure(blocks):
     rest = wrap(" ".join(lines[3:]), 35)
     overleaf = figure + column(72, 160, rest[:4]) + column(300, 160, rest[4:])
     assert blocks(pdf(column(72, 700, lines[:3]), overleaf))[0] == ("prose", PROSE)
+
+
+@pytest.mark.parametrize("opening", ["Abstract--", "Abstract: ", "ABSTRACT. "])
+def test_an_abstract_that_opens_its_paragraph_is_a_heading(blocks, opening):
+    found = blocks(pdf([(72, 60, "Rust on an Old Bridge", 18), *column(72, 100, wrap(opening + PROSE, 80))]))
+    assert found[1:] == [("heading", opening[:8]), ("prose", PROSE)]

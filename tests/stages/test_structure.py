@@ -291,6 +291,15 @@ def test_comments_in_a_listing_are_no_headings_and_hide_none():
     assert [s.text for s in parsed(text).sentences if s.kind == "heading"] == ["Guide", "First Steps", "The File"]
 
 
+def test_ruled_tables_do_not_hide_the_headings_of_a_numbered_document():
+    table = "Pier  Fare\n----------\nNorth  4\n\n"
+    parts = "".join(
+        f"{n}. Part {name}\n\nThe ferry calls here.\n\n{table * (n < 3)}" for n, name in enumerate("ABCD", 1)
+    )
+    found = parsed(f"Fares\n\nAbstract\n\nThis note lists the fares of the ferry.\n\n{parts}").sentences
+    assert next(s.section for s in found if s.text.startswith("This note")) == ("Abstract",)
+
+
 def test_a_time_in_brackets_is_no_part_of_a_turn():
     text = "Ann: (00:04) Did you ring?\n\nBo: I did.\n\n[24:09] I rang twice.\n\nAnn: 10:30 suits me."
     assert [(s.speaker, s.text) for s in parsed(text).sentences] == [

@@ -16,6 +16,7 @@ from cnatar.readers.pdf.tables import with_tables
 _INTERRUPTIONS = 150  # Footnotes, rows and labels that may stand between the halves of a paragraph.
 _PANEL = re.compile(r"\([a-h]\)")
 _WORDS = re.compile(r"[^\W\d_]{4}|[a-z]{2}|[^\0-\u2e80]|\w[.?!]$")
+_ABSTRACT = re.compile(r"(Abstract|ABSTRACT) ?(?:[—–.:]|--) ?(?=[A-Z])")
 _KEYWORDS = re.compile(
     r"(?i)(additional )?(key ?words( and phrases)?|index terms|ccs concepts|jel (codes|classification)) ?([:.—–]|$)"
 )
@@ -105,6 +106,8 @@ def _footnote(lines: list[Line]) -> Passage:
 
 def _run_in(line: Line) -> tuple[Passage | None, Line]:
     """The heading that opens a paragraph's first line, if one does, and the rest of the line."""
+    if named := _ABSTRACT.match(line.text):
+        return _abstract(line, named)
     words, number = line.words, heading_number(line.text)
     numbered = number is not None and len(number.parts) > 1 and number.marker == words[0].text
     first = next((word for word in words[numbered:] if not word.font.maths), words[0])
@@ -120,6 +123,16 @@ def _run_in(line: Line) -> tuple[Passage | None, Line]:
     if not set_off or CAPTION.match(head.text + " ") or _KEYWORDS.match(head.text) or not is_wordy(rest.text, 2):
         return None, line
     return Passage([head], "heading", run_in=True), replace(rest, left=line.left)
+
+
+def _abstract(line: Line, named: re.Match[str]) -> tuple[Passage, Line]:
+    """Its dash may touch both words, and its type may be that of the text."""
+    first, rest, left = line.words[0], [], named.end()
+    for word in line.words:
+        rest += [replace(word, text=word.text[max(left, 0) :])] if left < len(word.text) else []
+        left -= len(word.text) + 1
+    head = replace(line, words=[replace(first, text=named[1])], text=named[1], parts=[])
+    return Passage([head], "heading", run_in=True), replace(line, words=rest, text=line.text[named.end() :], parts=[])
 
 
 def _classify(passage: Passage, before: Passage | None, size: float) -> None:

@@ -38,7 +38,9 @@ def with_headings(text: str, paragraphs: list[Paragraph]) -> list[Paragraph]:
     words = [text[p.start : min(p.end, p.start + LONGEST + 1)] for p in paragraphs]
     _find_numbered(paragraphs, words)
     _find_title(paragraphs, words)
-    if sum(p.style[:1] in ("#", "_") for p in paragraphs) < 2:  # Whoever marks some headings marks them all.
+    # Whoever marks some headings marks them all. Among more that have only numbers, the marks are tables' or comments'.
+    marked = [p.style[:1] in ("#", "_") for p in paragraphs if p.kind == "heading"]
+    if sum(marked) < max(2, len(marked) / 2):
         _find_unnumbered(paragraphs, words)
     return paragraphs
 

@@ -17,9 +17,9 @@ FIGURES = 0.3  # The share of numbers that makes a sentence a table in disguise.
 GREETING = 7  # Words. A longer sentence that opens with a greeting goes on to say something.
 
 _SUBJECTS = ("nsubj", "nsubjpass", "nsubj:pass", "csubj", "expl", "sb", "ep")
-# A quoted reply, a mail's header, a copyright line, a line of keywords.
+# A quoted reply, a mail's header, a copyright line, a rule, a line of keywords.
 _FURNITURE_START = re.compile(
-    r"(?:>|&gt;)(?!\s?[\d=])|©|(?i:from|to|cc|sent|date|subject|key ?words|index terms) ?[:—]"
+    r"(?:>|&gt;)(?!\s?[\d=])|©|-{4}|(?i:from|to|cc|sent|date|subject|key ?words|index terms) ?[:—]"
 )
 # What leads into a quoted reply, the ends of entries in a list of references, and a claim of copyright.
 _FURNITURE_END = re.compile(r"\bwrote:$|\b(?:doi ?:|DOI ?:|ISBN:?) ?\d\S*$|\bpp\. ?\d+ ?[-–] ?\d+\W*$|© ?\d{4}")
