@@ -81,7 +81,7 @@ def cover(analysis: Analysis, priors: Priors) -> Coverage:
     appeal[~priors.statement] *= settings.furniture**2  # Below even a statement that has little left to add.
     padding = ~priors.statement | (priors.fitness < UNFIT)
     waiting, wanted = _main_sections(analysis, priors), count - analysis.repeats.sum()
-    closing = sections_of(analysis).closing & priors.statement & ~in_talk(analysis) & (settings.sections > 0)
+    closing, sizes = _closing(analysis, priors), np.bincount(analysis.nodes.sentence, minlength=count)
     halves = priors.dependent | np.isin(np.arange(count), priors.lead_in)
     ranked: list[int] = []
     worth: list[float] = []
@@ -107,7 +107,7 @@ def cover(analysis: Analysis, priors: Priors) -> Coverage:
             if waiting[place]:
                 waiting = waiting & (priors.section != priors.section[place])
         if len(ranked) <= COMPARED:
-            repeats = (_overlap(analysis, best) >= settings.overlap) & (appeal > 0) & ~padding
+            repeats = (_overlap(analysis, best, sizes) >= settings.overlap) & (appeal > 0) & ~padding
             appeal[repeats] *= settings.furniture
             padding |= repeats
     order = np.array(ranked, np.int64)
@@ -122,6 +122,13 @@ def _main_sections(analysis: Analysis, priors: Priors) -> Bools:
     return priors.statement & worthy[priors.section]
 
 
+def _closing(analysis: Analysis, priors: Priors) -> Bools:
+    """The statements of the conclusion or order that ends a written document. Minutes end with one item's."""
+    if not (analysis.settings.sections and any(sentence.section for sentence in analysis.sentences)):
+        return np.zeros_like(priors.statement)
+    return sections_of(analysis).closing & priors.statement & ~in_talk(analysis)
+
+
 def _with_list(best: int, values: Floats, priors: Priors) -> list[int]:
     """A sentence after the lead-ins that it depends on and, if it leads into a list, before that list's best item."""
     group = [best]
@@ -132,14 +139,17 @@ def _with_list(best: int, values: Floats, priors: Priors) -> list[int]:
     return group
 
 
-def _overlap(analysis: Analysis, chosen: int) -> Floats:
-    """How much of each sentence the chosen one has already said: in the same words, or in words of like meaning."""
+def _overlap(analysis: Analysis, chosen: int, sizes: Ints) -> Floats:
+    """How much of each sentence the chosen one has already said: in the same words, or in words of like meaning.
+
+    `sizes` counts each sentence's nodes.
+    """
     nodes, edges, count = analysis.nodes, analysis.semantic, len(analysis.sentences)
     first, last = np.searchsorted(nodes.sentence, [chosen, chosen + 1])
     used = np.zeros(len(nodes.names))
     used[nodes.lemma[first:last]] = 1
     said, own = used[nodes.lemma], slice(edges.indptr[first], edges.indptr[last])
     np.maximum.at(said, edges.indices[own], np.minimum(edges.data[own], 1, dtype=np.float64))
-    sizes = np.bincount(nodes.sentence, minlength=count)
     # A long sentence that holds all of the chosen one repeats it too, unless the chosen one is short.
-    return np.bincount(nodes.sentence, said, count) / np.clip(sizes, 1, max(sizes[chosen], sizes.mean(), 1))
+    longest = max(sizes[chosen], len(nodes.sentence) / count)
+    return np.bincount(nodes.sentence, said, count) / np.maximum(np.minimum(sizes, longest), 1)
