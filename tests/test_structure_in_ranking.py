@@ -265,11 +265,12 @@ def test_in_talk_dates_and_particulars_count_and_addressing_someone_does_not(ran
     assert votes(better) > 1.2 * votes(worse)
 
 
-def test_a_scrap_does_not_fill_the_end_of_a_budget(ranker):
+@pytest.mark.parametrize("scrap", ["I have it, and…", "Roofs need slate tiles."])
+def test_a_scrap_does_not_fill_the_end_of_a_budget(ranker, scrap):
     decision = "We decided to mend the roof of the hall before the winter storms come in from the west."
     turns = [
         decision,
-        "I have it, and…",
+        scrap,
         "The builder says that the slates for the roof will take three weeks to come.",
     ]
     text = "\n".join(f"{name}: {turn}" for name, turn in zip(["Orla", "Finn", "Orla"], turns, strict=True))

@@ -58,7 +58,7 @@ class SentenceKinds:
     leaning: Bools
     """It needs its neighbours: it opens with a pronoun or a connective, or is part of a quotation."""
     referring: Bools
-    """Its first words stand for something in the sentence before."""
+    """Its first words stand for something that was said before."""
     dangling: Bools
     """Further in, it has a "this option" or a "he" for something that it does not name."""
     unfinished: Bools
@@ -109,7 +109,7 @@ def kinds_of(analysis: Analysis, sections: Sections) -> SentenceKinds:
         furniture=furniture,
         label=label,
         leaning=_opens_with_a_link(analysis) | (cues["continuing"] & ~cues["standalone"]) | within,
-        referring=cues["referring"] & ~cues["standalone"],
+        referring=(cues["referring"] | cues["recalling"]) & ~cues["standalone"],
         dangling=dangling(analysis),
         unfinished=where(map(_UNFINISHED.search, ends)) | lower | unusual(~closed),
         fragment=lower | where(map(_BEGUN.match, texts)) | participle | (verbless & (sections.summing_up == 0)),

@@ -17,6 +17,7 @@ CLOSING = 3  # Sentences, after which the next is from the conclusion if none of
 SHORT_SUMMARY = 11  # Sentences.
 MAIN_SECTION = 0.01  # The least share of the words.
 UNFIT = 0.3  # A scrap with less fitness is not taken merely because it fits into what is left of a budget.
+SCRAP = 6  # Words. A shorter sentence fits anywhere, so it must have no fault at all.
 RETRIES = 3
 COMPARED = 500  # Only near-repeats of this many top sentences are sought, which keeps a book's cost linear.
 
@@ -79,7 +80,7 @@ def cover(analysis: Analysis, priors: Priors) -> Coverage:
     cost = counts.lengths + np.sqrt(max(count, ARTICLE))
     appeal = np.where(analysis.repeats, 0, priors.fitness * np.sqrt(counts.merit) / cost)
     appeal[~priors.statement] *= settings.furniture**2  # Below even a statement that has little left to add.
-    padding = ~priors.statement | (priors.fitness < UNFIT)
+    padding = ~priors.statement | (priors.fitness < np.where(analysis.lengths < SCRAP, 1, UNFIT))
     waiting, wanted = _main_sections(analysis, priors), count - analysis.repeats.sum()
     closing, sizes = _closing(analysis, priors), np.bincount(analysis.nodes.sentence, minlength=count)
     halves = priors.dependent | np.isin(np.arange(count), priors.lead_in)
