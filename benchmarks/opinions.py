@@ -1,7 +1,7 @@
 """Print the opinion summarizer's tables, in Markdown.
 
-python benchmarks/opinions.py known [--half tuning|scoring]
-python benchmarks/opinions.py rated REVIEWS [--half ...] [--least N]
+python benchmarks/opinions.py known [--items tuning|first|second]
+python benchmarks/opinions.py rated REVIEWS [--half tuning|scoring] [--least N]
 python benchmarks/opinions.py sample REVIEWS... [--items N]
 python benchmarks/opinions.py rouge GOLD.jsonl [--split test|dev] [--model MODEL]
 python benchmarks/opinions.py topics GOLD.jsonl [--split ...] [--model MODEL]
@@ -30,6 +30,11 @@ from cnatar.settings import Runtime
 SYSTEMS = "lead lexrank extractor paper paper-no-nucleus verbatim consensus oracle".split()  # noqa: SIM905
 ROUGE = ("rouge1", "rouge2", "rougeL")
 SAMPLES = 150
+ASIDES = [
+    "I bought this in March.", "It arrived on a Tuesday.", "This was a present for my sister.",
+    "We live in a small town.", "I read a lot of reviews first.", "My neighbour told me about it.",
+    "This is my first review.", "I paid by card.",
+]  # fmt: skip
 
 file = click.Path(exists=True, dir_okay=False, path_type=Path)
 half = click.option("--half", type=click.Choice(["tuning", "scoring"]), default="scoring")
@@ -82,6 +87,7 @@ def key_points(reviews, threshold):
     from cnatar.opinions.text import passages
 
     meanings, every, found = Meanings([], Runtime()), passages(reviews), []
+    meanings.centre_on(list(dict.fromkeys(passage.text for passage in every)))
     for side in "positive", "negative":
         tones = meanings.tones([passage.text for passage in every])
         own = [passage for passage, tone in zip(every, tones, strict=True) if sentiment(tone) == side]
@@ -96,15 +102,15 @@ def key_points(reviews, threshold):
 
 
 @main.command()
-@half
-@click.option("--threshold", default=0.0, help="Of key point analysis; the best on the tuning half.")
-def known(half, threshold):
+@click.option("--items", "name", type=click.Choice(["tuning", "first", "second"]), default="second")
+@click.option("--threshold", default=0.0, help="Of key point analysis; the best on the tuning items.")
+def known(name, threshold):
     """Model-written reviews with known counts."""
-    items = tomllib.loads(Path(__file__).with_name("opinion_points.toml").read_text("utf-8"))
-    asides, rows = items.pop("asides"), []
-    for name, system in ("cnatar", counted), ("key point analysis", lambda reviews: key_points(reviews, threshold)):
+    items = tomllib.loads(Path(__file__).with_name("opinion_data").joinpath(f"{name}.toml").read_text("utf-8"))
+    sets, rows = [seeded(item, ASIDES, seed) for item in items.values() for seed in (0, 1)], []
+    for label, system in ("cnatar", counted), ("key point analysis", lambda reviews: key_points(reviews, threshold)):
         held = Counter()
-        for reviews, truth in (seeded(item, asides, seed) for item in halved(items.values(), half) for seed in (0, 1)):
+        for reviews, truth in sets:
             printed = system(reviews)
             for side, wordings, count in truth:
                 own = [point for point in printed if point[0] in wordings]
@@ -113,7 +119,7 @@ def known(half, threshold):
                 held.update(
                     points=1, printed=int(bool(own)), once=int(len(own) == 1), right=int(right), close=int(close)
                 )
-        rows.append([name, *(held[key] for key in ("points", "printed", "once", "right", "close"))])
+        rows.append([label, *(held[key] for key in ("points", "printed", "once", "right", "close"))])
     table(["System", "Points", "Printed", "Once", "And the right sentiment", "And a count within 25%"], rows)
 
 
@@ -152,18 +158,19 @@ def rated(reviews, half, least, item_field, text_field):
 @main.command()
 @click.argument("files", type=file, nargs=-1)
 @click.option("--items", "count", default=9, help="From each file.")
-def sample(files, count):
+@click.option("--seed", default=1)
+def sample(files, count, seed):
     """Print pairs of a point and a sentence counted for it, and points beside their whole review, to be labelled."""
     points = []
     for path in files:
         items = halved([item for item in read_items([path], Fields()) if item.count >= 30], "scoring")
-        for item in random.Random(0).sample(items, min(count, len(items))):
+        for item in random.Random(seed).sample(items, min(count, len(items))):
             for one in summarizer().summarize(item.reviews).sentences:
                 review = " ".join(item.reviews[one.evidence[0].review].split())
                 points.append({"point": one.text, "review": review, "others": [own.text for own in one.evidence[1:]]})
     pairs = [(point["point"], other) for point in points for other in point["others"]]
     for own in pairs, [(point["point"], point["review"]) for point in points]:
-        for number, pair in enumerate(random.Random(0).sample(own, min(SAMPLES, len(own))), 1):
+        for number, pair in enumerate(random.Random(seed).sample(own, min(SAMPLES, len(own))), 1):
             print(number, *pair, sep="\t")
 
 

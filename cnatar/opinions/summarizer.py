@@ -127,9 +127,9 @@ class Summarizer:
         said = statements(every)
         retractions = Retractions(said, meanings)
         tally = Tally(meanings.about(query, said) if query else said, meanings, retractions, consensus)
-        chosen = choice.choose(
-            tally.points(limit.most_points), consensus, limit, any_point=bool(query) or item.count <= FEW_REVIEWS
-        )
+        any_remark = bool(query) or item.count <= FEW_REVIEWS
+        points = tally.points(limit.most_points, any_remark=any_remark)
+        chosen = choice.choose(points, item.count, consensus, limit, any_remark=any_remark)
         found = []
         for topic, (label, point) in enumerate(choice.outline(chosen, meanings)):
             stars = mean_stars(item, (passage.review for passage in point.evidence))

@@ -1,3 +1,4 @@
+import itertools
 import json
 import subprocess
 import sys
@@ -112,6 +113,24 @@ def test_praise_that_gives_no_shared_reason_is_one_verdict(summarizer):
     ]
     (verdict,) = summarizer.summarize(reviews * 3).sentences
     assert verdict.support == pytest.approx(15, rel=0.25)
+
+
+def test_a_loose_paraphrase_is_counted_where_nothing_else_is_near(summarizer):
+    warm = ["It keeps me warm.", "Very warm jacket.", "Nice and warm in winter.", "I stay toasty in it."]
+    assert counts(summarizer.summarize([*warm * 4, *LEAK * 3]), warm) == [[("positive", 16)]]
+
+
+def test_two_lone_remarks_are_not_counted_as_one(summarizer, kettle):
+    complaints = [one for one in summarizer.summarize(kettle).sentences if one.sentiment == "negative"]
+    assert [one.support for one in complaints if "cord" not in one.text] in ([1], [1, 1])
+
+
+def test_of_lone_complaints_that_of_an_unhappy_reviewer_is_printed(summarizer):
+    happy, unhappy = "I love it. It boils fast. {}", "I hate it. It is junk. {}"
+    for first, second in itertools.permutations(["The lid is stiff.", "The spout is rusty."]):
+        reviews = [*FAST * 5, happy.format(first), unhappy.format(second)]
+        points = summarizer.summarize(reviews, sentences=2).sentences
+        assert [one.evidence[0].review for one in points if one.sentiment == "negative"] == [16]
 
 
 def test_reviews_that_assert_nothing_are_quoted_whole(summarizer):

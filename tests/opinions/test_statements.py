@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from cnatar.opinions.selection.meanings import Meanings, item_names
 from cnatar.opinions.selection.retractions import Retractions
-from cnatar.opinions.selection.statements import statements
+from cnatar.opinions.selection.statements import compounds, statements
 from cnatar.opinions.text import passages
 from cnatar.opinions.words import words
 from cnatar.settings import Runtime
@@ -46,6 +46,20 @@ def test_a_quotation_keeps_what_limits_it(review, quotes):
     assert [statement.quote for statement in statements(passages([review])) if statement.quote] == quotes
 
 
+@pytest.mark.parametrize(
+    ("review", "is_whole"),
+    [
+        ("The cord is short, and it is too stiff.", True),
+        ("The cord is short.", False),
+        ("It is quiet, but it leaks.", False),
+        ("It is quiet, and it is fast. Then it died.", False),
+        ("It is red, and it is steel, and I hoped it would last.", False),
+    ],
+)
+def test_statements_are_quoted_together_only_if_each_may_be(review, is_whole):
+    assert [whole.quote for whole, _ in compounds(statements(passages([review])))] == [review] * is_whole
+
+
 @given(st.lists(st.sampled_from([*",.?;", " but ", " and ", "it is ", "good", "if ", " ", "So ", "..."])).map("".join))
 def test_a_quotation_is_a_run_of_its_sentences_words(review):
     for statement in statements(passages([review])):
@@ -73,3 +87,5 @@ def test_praise_that_is_taken_back_is_not_counted(summarizer, review, stands):
 def test_the_items_name_is_told_from_its_parts():
     reviews = ["This Echo Dot is loud.", "I love my Echo Dot.", "The cord is short at this price.", "Buy the echo."]
     assert item_names(reviews) == {"echo", "dot"}
+    phones = ["This phone is a good phone.", "I like this phone.", "Get this cellphone, a cellphone with a headphone."]
+    assert item_names(phones) == {"phone", "cellphone"}

@@ -15,10 +15,13 @@ from cnatar.types.words import count_words
 POINTS = 10
 """The default length."""
 ENOUGH = 4
-"""Where reviewers share more points than this, one reviewer's remark is printed only as the sole complaint."""
-CLEAR = 0.3
-"""The least tone of an opinion that is printed for its support."""
-CLEAR_COMPLAINT = -0.6
+"""Where many reviewers share more opinions than this, nothing else is printed."""
+MOOD, SUPPORT, CLEAR = 1.5, 0.4, 1.3
+"""An opinion is printed for its support if its tone, its reviewers' mood and the log of their number, so weighted,
+come to CLEAR."""
+SHARE = 0.2
+"""Or if this share of the reviews has it."""
+CLEAR_COMPLAINT = -0.8
 """The tone at which one review's complaint is printed, if there is no other."""
 
 
@@ -55,33 +58,26 @@ class Limit:
         return numbers
 
 
-def choose(points: Sequence[Point], consensus: Consensus, limit: Limit, *, any_point: bool) -> list[Point]:
+def choose(
+    points: Sequence[Point], reviews: int, consensus: Consensus, limit: Limit, *, any_remark: bool
+) -> list[Point]:
     """First the opinions that reviewers share. Then, while the summary is short, whatever adds most to it.
 
-    With `any_point`, that may be a neutral remark of one reviewer's.
+    With `any_remark`, that may be a neutral remark of one reviewer's.
     """
-    if not any_point:
+    if not any_remark:
         points = [point for point in points if point.sentiment != "neutral" or _is_common_fact(point)] or points
-    shared = list(_in_turn(points))
-    if not (any_point or limit.is_given) and sum(point.support > 1 for point in points) > ENOUGH:
-        points = [point for number, point in enumerate(points) if point.support > 1 or number in shared]
-        shared = list(_in_turn(points))
-    texts = [point.text for point in points]
-    order = consensus.order(texts, shared, to_the_end=limit.is_given)
+    shared, texts = list(_in_turn(points, reviews)), [point.text for point in points]
+    is_full = len(shared) > ENOUGH and not (any_remark or limit.is_given)
+    order = shared if is_full else consensus.order(texts, shared, to_the_end=limit.is_given)
     return [points[number] for number in limit.kept(order, texts)]
 
 
-def _in_turn(points: Sequence[Point]) -> Iterator[int]:
+def _in_turn(points: Sequence[Point], reviews: int) -> Iterator[int]:
     """Praise and complaints each by support. A side's claim to the next place falls with each that it has had."""
-    sides = {
-        side: [number for number, point in enumerate(points) if point.sentiment == side and _is_shared(point)]
-        for side in ("positive", "negative")
-    }
-    lone = [
-        number
-        for number, point in enumerate(points)
-        if point.tone < CLEAR_COMPLAINT * (1 if is_description(point.text) else 1.4)
-    ]
+    shared = [number for number, point in enumerate(points) if _is_shared(point, reviews)]
+    sides = {side: [own for own in shared if points[own].sentiment == side] for side in ("positive", "negative")}
+    lone = [number for number, point in enumerate(points) if point.tone < CLEAR_COMPLAINT]
     sides["negative"] = sides["negative"] or sorted(lone, key=lambda number: -_weight(points[number]))[:1]
     had = Counter[str]()
     while waiting := [side for side in sides if sides[side]]:
@@ -92,19 +88,20 @@ def _in_turn(points: Sequence[Point]) -> Iterator[int]:
         yield sides[side].pop(0)
 
 
-def _weight(complaint: Point) -> float:
-    """Of a complaint that few share: the sharper, plainer and shorter, the more it is worth a place."""
-    return complaint.support - complaint.tone + is_description(complaint.text) / 2 - len(complaint.text.split()) / 20
+def _weight(opinion: Point) -> float:
+    """The fewer make a point, the more plainly they must mean it. A happy reviewer's complaint is often misread."""
+    plainness = opinion.tone if opinion.tone > 0 else -opinion.tone - MOOD * opinion.mood
+    return plainness + SUPPORT * math.log(opinion.support)
 
 
 def _is_common_fact(point: Point) -> bool:
     return point.support > 3 and is_description(point.text)
 
 
-def _is_shared(point: Point) -> bool:
+def _is_shared(point: Point, reviews: int) -> bool:
     """Whether reviewers share this opinion. A reviewer's own story needs more of them, as it says less of the item."""
     plain = point.is_verdict or (not is_personal(point.text) and len(point.text.split()) <= 10)
-    return abs(point.tone) > CLEAR and point.support >= (2 if plain else 4)
+    return point.support >= (2 if plain else 4) and (_weight(point) > CLEAR or point.support >= SHARE * reviews)
 
 
 def outline(points: Sequence[Point], meanings: Meanings) -> Iterator[tuple[str, Point]]:
@@ -112,7 +109,13 @@ def outline(points: Sequence[Point], meanings: Meanings) -> Iterator[tuple[str, 
     weight = Counter[str]()
     for point in points:
         weight[point.sentiment] += point.support * (point.sentiment != "neutral")
-    ranked = sorted(points, key=lambda one: (-weight[one.sentiment], one.sentiment, not one.is_verdict, -one.support))
+    # Where there is no verdict, a point that names the item leads, so that the others' "it" has been introduced.
+    naming = (point for point in points if point.is_verdict or point.text.startswith(("This ", "These ")))
+    lead = max(naming, key=lambda point: (point.is_verdict, point.support), default=None)
+    ranked = sorted(
+        points, key=lambda one: (not (one.is_verdict or one is lead), -one.support, one.quoted.passage.start)
+    )
+    ranked.sort(key=lambda one: (-weight[one.sentiment], one.sentiment))
     parents = [_parent(point, ranked[:place], meanings) for place, point in enumerate(ranked)]
 
     def under(parent: int | None, prefix: str) -> Iterator[tuple[str, Point]]:

@@ -17,26 +17,38 @@ from cnatar.stages.select.poisson import Gains
 
 LENGTH = 50.0
 """The words of the summary aimed at. The best overlap with it is somewhat longer."""
-PERSONAL_SENTENCE, NARRATIVE_WORD = 0.5, 0.1
+PERSONAL_SENTENCE, NARRATIVE_WORD, PAIR = 0.4, 0.3, 0.4
 """What these count for, beside an impersonal sentence's other words."""
-AGREEMENT = 0.7
-"""A term's weight grows with this power of the number of reviews that have it."""
-BACKGROUND = 0.5
+USES = 0.6
+"""A term's weight grows with this power of its uses, and in step with the number of reviews that have it."""
+BACKGROUND = 0.35
 """The share of a summary's words that any product's would have."""
 REDUNDANCY = 0.5
 """A sentence is not added if over this share of its claim has been said."""
-PAIRS = 0.6
-"""The worth of a word pair, beside a word's."""
-OVERHEAD = 3
+OVERHEAD = 0.5
 """In words. It favours whole thoughts over scraps."""
-PERSONAL_COST, ROUGH_COST = 3.0, 3.0
-"""Charged as extra words: for the first person, and for careless typing."""
+ROUGH_COST = 3.0
+"""Charged as extra words, for careless typing."""
+BREVITY = 1.1
+"""A sentence is added only if it raises the expected overlap this many times faster than it has to."""
 READ, SHORTLIST = 80, 1000
 """The sentences of an item that RecurSum reads, and those that they are chosen from. It is trained on up to 50."""
 COMMON_TERMS = 20_000
-_COMMONEST = "the and is a it to this for are of very but not they with in be you that great these well good has can"
-COMMON = {stem: 0.06 / rank**0.8 for rank, stem in enumerate(stems(_COMMONEST), 1)}
-"""The rates of the words that a summary of anything has, by Zipf's law."""
+_COMMONEST = (
+    "the a it and is to for this you are of good not use great with but in on well as they be s that very if or can "
+    "fit work these recommend product up easy so look has have your t at will than price overall make size does "
+    "comfortable there little keep an also take need may from do any all when them quality perfect might small nice"
+)
+_COMMONEST_PAIRS = (
+    "it is, is a, to use, it s, if you, easy to, a good, and the, a great, this is, has a, for the, a little, "
+    "they are, the price, in the, and it, it has, can be, this product, for a"
+)
+COMMON = {
+    " ".join(stems(term)): first / rank**0.6
+    for first, ranked in ((0.08, _COMMONEST.split()), (0.03, _COMMONEST_PAIRS.split(",")))
+    for rank, term in enumerate(ranked, 1)
+}
+"""The rates of the terms that a summary of anything has, falling with their rank."""
 
 
 def terms(text: str) -> list[str]:
@@ -64,19 +76,15 @@ class Consensus:
                 weights[term] += weight
                 reviews[term].add(passage.review)
         for term in weights:
-            weights[term] *= len(reviews[term]) ** AGREEMENT
+            weights[term] = weights[term] ** USES * len(reviews[term])
         total = sum(weight for term, weight in weights.items() if " " not in term)
         self._rates = {term: weight / total for term, weight in weights.items()}
         self.common = common
 
     def expected(self, term: str) -> float:
         rate = (1 - BACKGROUND) * self._rates.get(term, 0) + BACKGROUND * self.common.get(term, 0)
-        return (
-            LENGTH
-            * rate
-            * (PAIRS if " " in term else 1)
-            * (1 if NARRATIVE.isdisjoint(term.split()) else NARRATIVE_WORD)
-        )
+        rate *= PAIR if " " in term else 1
+        return LENGTH * rate * (1 if NARRATIVE.isdisjoint(term.split()) else NARRATIVE_WORD)
 
     def density(self, text: str) -> float:
         """Roughly the share of a sentence that such a summary would have."""
@@ -123,7 +131,7 @@ class Consensus:
                 if place < len(first)
                 else int((fresh * gains.values / (costs + OVERHEAD) + fresh).argmax())
             )
-            pays = to_the_end or gains.values[best] / costs[best] >= hits / size
+            pays = to_the_end or gains.values[best] / costs[best] >= BREVITY * hits / size
             if place >= len(first) and not (fresh[best] and pays):
                 return
             yield best
@@ -133,4 +141,4 @@ class Consensus:
 
 
 def cost(text: str) -> float:
-    return len(stems(text)) + PERSONAL_COST * is_personal(text) + ROUGH_COST * (not is_prose(text))
+    return len(stems(text)) + ROUGH_COST * (not is_prose(text))

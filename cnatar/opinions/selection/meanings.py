@@ -2,19 +2,18 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
-from functools import cached_property
+from collections.abc import Sequence
 
 import numpy as np
 from scipy.special import logit
 
 from cnatar import encoders
 from cnatar.errors import SetupError
+from cnatar.opinions.selection import fitted, tone
 from cnatar.opinions.selection.statements import Statement
-from cnatar.opinions.selection.tone import regression
 from cnatar.opinions.words import FUNCTION, content, words
 from cnatar.settings import Runtime
-from cnatar.types.arrays import Floats, best_first
+from cnatar.types.arrays import Floats, unit
 
 SUBJECTS = "sentence-transformers/all-MiniLM-L6-v2"
 """Its vectors tell what a statement is about."""
@@ -24,11 +23,15 @@ JUDGE = "cross-encoder/nli-MiniLM2-L6-H768"
 MODELS = SUBJECTS, CLAIMS, JUDGE
 ABOUT, NEAR, CLOSE, REWORDED = 0.32, 0.3, 0.55, 0.75
 """Cosines of subjects: on a query's aspect, worth comparing, probably one point, and nearly the same words."""
-SWAY = 3.0
-"""In log odds, at the most."""
-NEUTRAL = 0.25
+NEUTRAL = 0.4
 """A tone within this of zero is neither praise nor complaint."""
 GUESS_RIDGE = 0.5
+BLOCK = 2000
+"""So many guessed vectors are held at once."""
+PRIOR = 14
+"""With so many wordings, half of what they share is discounted. Fewer may all make one point."""
+CLAIM, SUBJECT, BASE = 8.5, 4.0, -3.1
+"""The weights of the two cosines, and the intercept, in the log odds that two statements make one point."""
 
 _RATINGS = content(
     "great good nice excellent awesome amazing perfect fantastic wonderful best superb decent outstanding lovely "
@@ -49,7 +52,8 @@ class Meanings:
         self._runtime = runtime
         self._known: dict[str, dict[str, Floats]] = {SUBJECTS: {}, CLAIMS: {}}
         self._judged: dict[tuple[str, str], Floats] = {}
-        self._fitted_on = 0
+        self._fitted_on, self._base = 0, BASE - 1
+        self._centres: tuple[Floats, Floats] = fitted.CENTRE, np.zeros(1, np.float32)
         self._names = item_names(reviews)
         self._verdict_words = _VERDICT | content(" ".join(self._names))
         name = "|".join(map(re.escape, sorted(self._names))) or "(?!)"
@@ -120,42 +124,35 @@ class Meanings:
         except SetupError as error:
             raise SetupError(f"{error}; or use --method verbatim, which needs no download") from error
 
+    def centre_on(self, texts: Sequence[str]) -> None:
+        """Discount what these all share. Any two remarks on a printer are alike in being about a printer."""
+        share = len(texts) ** 2 / (len(texts) ** 2 + PRIOR**2)
+        claims = share * self.claims(texts).mean(0) + (1 - share) * fitted.CENTRE
+        self._base = BASE + share - 1  # What is not discounted makes all pairs a little more alike.
+        self._centres = claims, share * self.subjects(texts).mean(0)
+
     def likeness(self, texts: Sequence[str], others: Sequence[str], *, guess: bool = False) -> Floats:
-        """Roughly the log odds that two statements make one point. Opposite tones lower them. -> (texts, others)
+        """Roughly the log odds that two statements make one point. -> (texts, others)
 
         With `guess`, the slow encoder is spared reading `texts`.
         """
-        theirs = self.claims(others)
-        ours = self._guessed_claims(texts) if guess else self.claims(texts)
-        own, other = self._tones(texts, ours)[:, None], self._tones(others, theirs)
-        opposed = (own * other < 0) * np.maximum(abs(own - other) - 0.7, 0)
-        return 8 * self.subjects(texts) @ self.subjects(others).T + 50 * ours @ theirs.T - 45 - 5 * opposed
-
-    def mean_likeness(self, texts: Sequence[str], weights: Floats) -> Floats:
-        """Of each text to them all, or to the heaviest if they are many."""
-        heaviest = best_first(weights)[:100]
-        return self.likeness(texts, [texts[place] for place in heaviest]) @ weights[heaviest] / weights[heaviest].sum()
-
-    def agreement(self, texts: Sequence[str], others: Sequence[str]) -> Floats:
-        """Likeness, corrected by the judge, which is slow but tells "clean" from "big". -> (texts, others)"""
-        ones, twos = [text for text in texts for _ in others], [*others] * len(texts)
-        follows, contradicts = (
-            both.reshape(2, len(texts), -1).max(0) for both in self.inferences(ones + twos, twos + ones)
+        claims = self._guessed_claims(texts) if guess else self.claims(texts), self.claims(others)
+        subjects = self.subjects(texts), self.subjects(others)
+        claim, subject = (
+            unit(ours - centre) @ unit(theirs - centre).T
+            for (ours, theirs), centre in zip((claims, subjects), self._centres, strict=True)
         )
-        return self.likeness(texts, others) + np.clip(follows, -5, 3) - 6 * contradicts**4
+        opposed = np.maximum(-np.outer(tone.tones(texts, claims[0]), tone.tones(others, claims[1])), 0)
+        return np.asarray(CLAIM * claim + SUBJECT * subject - opposed + self._base)
 
     def tones(self, texts: Sequence[str], *, guess: bool = False) -> Floats:
-        """About 1 for praise, -1 for a complaint and 0 for neither."""
-        if not texts:
-            return np.zeros(0)
-        return self._tones(texts, self._guessed_claims(texts) if guess else self.claims(texts))
-
-    @cached_property
-    def _tones(self) -> Callable[[Sequence[str], Floats], Floats]:
-        return regression(self._load(CLAIMS))
+        """The chance that each is praise, less the chance that it is a complaint."""
+        blocks = [texts[start : start + BLOCK] for start in range(0, len(texts), BLOCK)]
+        vectors = self._guessed_claims if guess else self.claims
+        return np.concatenate([np.zeros(0), *(tone.tones(block, vectors(block)) for block in blocks)])
 
     def inferences(self, premises: Sequence[str], claims: Sequence[str]) -> tuple[Floats, Floats]:
-        """The log odds that each claim follows from its premise, and the chance that it contradicts it."""
+        """The log odds that each claim follows from its premise, and that it contradicts it."""
         if not premises:
             return np.zeros(0), np.zeros(0)
         judge, pairs = self._load(JUDGE), list(zip(premises, claims, strict=True))
@@ -164,13 +161,7 @@ class Meanings:
         itself = np.where(np.array(judge.labels) == "entailment", 0.98, 0.01)
         chances = np.array([self._judged.get(pair, itself) for pair in pairs])
         follows, contradicts = (chances[:, judge.labels.index(label)] for label in ("entailment", "contradiction"))
-        return logit(follows) - [sway(*pair) for pair in pairs], contradicts
-
-
-def sway(premise: str, claim: str) -> float:
-    """The log odds that the models wrongly give to a partial echo, as of "easy to clean" in "easy to open"."""
-    shared = len(content(claim) & content(premise)) / (len(content(claim)) or 1)
-    return SWAY * 4 * shared * (1 - shared)
+        return logit(follows), logit(contradicts)
 
 
 def item_names(reviews: Sequence[str]) -> set[str]:
@@ -182,6 +173,7 @@ def item_names(reviews: Sequence[str]) -> set[str]:
     nouns = {word for word in pointed if other[word] and word not in _NO_NAMES and not content(word) <= _VERDICT}
     least = max(2, len(reviews) / 100, max((pointed[noun] for noun in nouns), default=0) / 5)
     names = {noun for noun in nouns if pointed[noun] >= max(least, other[noun] / 10)}
+    names |= {noun for noun in nouns if noun.endswith(tuple(names))}  # "This cellphone", beside "this phone".
     # The second word of a name such as "Echo Dot".
     pairs = (pair for review in reviews for pair in re.findall(r"\b(\w+) (?=([A-Z][a-z]+)\b)", review))
     second = Counter(word.lower() for first, word in pairs if first.lower() in names)

@@ -1,59 +1,42 @@
 """Statements to points: group those that say the same, word each group, and count the reviews that agree."""
 
+import heapq
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence, Set
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from statistics import fmean
 
 import numpy as np
 
 from cnatar.opinions.selection.consensus import Consensus
-from cnatar.opinions.selection.groups import Group, groups, refined
-from cnatar.opinions.selection.meanings import NEAR, NEUTRAL, Meanings, sway
+from cnatar.opinions.selection.groups import Group, gives_no_reason, groups
+from cnatar.opinions.selection.matching import FEW, Matcher
+from cnatar.opinions.selection.meanings import NEUTRAL, Meanings
 from cnatar.opinions.selection.retractions import Retractions
-from cnatar.opinions.selection.statements import NEGATION, Statement
+from cnatar.opinions.selection.statements import Statement, compounds
 from cnatar.opinions.summary import Sentiment
 from cnatar.opinions.text import Passage, is_prose
-from cnatar.opinions.words import is_description, is_personal, words
+from cnatar.opinions.words import content, is_description, is_personal, words
 from cnatar.types.arrays import best_first
 
-FEW = 100
-"""With fewer wordings than this, every group is counted, and nothing is guessed."""
-SPARE = 5
-"""Otherwise so many more are counted than will be printed, since some turn out to be repeats or small."""
-PROMISING = 0.75
-"""The guessed likeness to a group at which a wording is worth the slow encoder's reading."""
-AGREES = 0.7
-"""What a wording needs to be counted: its likeness to the group, plus the log odds that it entails the point."""
-FOR, AGAINST = 0.5, 0.8
-"""What the judge's log odds are multiplied by."""
-MEMBER, ENTAILED = 3.0, 1.5
-"""What being in the group adds, and the most that entailment does."""
-SHORT, DOUBT = 11, 0.35
-"""Long statements can share a subject and say different things. So for each word that a wording and the point have
-over SHORT, being in the group counts DOUBT less, and no entailment counts DOUBT more."""
-FLAT = 2.0
-"""No entailment counts this much more if the wording is far less warm or angry than the group, as a mere mention is."""
-FOLLOWS = 1.0
-"""The log odds at which the judge is believed that one statement entails another."""
-OPPOSITE = 0.995
-"""The chance at which it is believed that they contradict. It finds lesser ones between mere paraphrases."""
+SPARE = 4
+"""In a large item, so many more groups are counted than will be printed, since some turn out to be repeats or small."""
+LEFT = 2 / 3
+"""What a group has left is counted in turn if it was said so often, beside the support of the point before it."""
 SHARED = 0.5
 """A point is a repeat if this share of its wordings is counted for better supported ones."""
-DESCRIPTION = 1.5
-"""What a description's tone is multiplied by: people describe what pleases or annoys them."""
-STORY = 0.4
-"""The least tone at which what happened to a reviewer is praise or a complaint."""
+REPEAT = 0.0
+"""Or if its likeness to one of them is over this, and either entails the other."""
 FEW_REVIEWS = 12
-"""So few reviews share few opinions. Their summary may have neutral remarks, and its wording counts for more."""
-USUAL, USUAL_OF_FEW = 10, 60
+"""So few reviews share few opinions, so their summary may have any one reviewer's remark."""
+USUAL = 10
 """In wording a point, the worth of the words that reviewers use."""
-DETAIL = 1.5
-"""And the cost of a word that few of its other wordings have, or of an "and"."""
-CONTEXT = 12
-"""So many reviews are read for the mood in which they report a fact."""
+DETAIL, MANY = 1.5, 5
+"""And the cost of a word that few of its other wordings have, or of an "and", where those are over MANY."""
+MORE = 3
+"""A statement that is counted for a point is a remark of its own too, if it has so many more words of content."""
 
 _JOINING = frozenset(["and", "with"])
 
@@ -64,6 +47,8 @@ class Point:
     wordings: dict[str, list[Statement]]
     """All the statements that make it, by their text as it is matched. The quoted one's comes first."""
     tone: float
+    mood: float
+    """How much happier its reviewers are than the item's others, by the tone of what else they say."""
     is_verdict: bool
 
     @property
@@ -104,60 +89,90 @@ class Tally:
     ) -> None:
         self._meanings, self._retractions, self._consensus = meanings, retractions, consensus
         self._said: defaultdict[str, list[Statement]] = defaultdict(list)
-        self._reviews: defaultdict[int, list[str]] = defaultdict(list)
         for statement in statements:
-            self._said[text := meanings.unnamed(statement.text)].append(statement)
-            self._reviews[statement.passage.review].append(text)
-        self._specific = [text for text in self._said if not meanings.is_verdict(text)]
-        self._subjects = meanings.subjects(self._specific)
+            self._said[meanings.unnamed(statement.text)].append(statement)
+        self._statements = statements
+        self._groups = sorted(groups(self._said, meanings), key=lambda group: -group.estimate)
+        specific = [text for text in self._said if not meanings.is_verdict(text)]
+        self._matcher = Matcher(specific, [group.wordings for group in self._groups if not group.is_verdict], meanings)
 
-    def points(self, most: int) -> list[Point]:
-        """Somewhat over `most`, if there are so many, the best supported first. No side crowds another out."""
-        found = sorted(groups(self._said, self._meanings), key=lambda group: -group.estimate)
-        if len(self._said) >= FEW:
-            taken, worth = Counter[Sentiment](), list[float]()
-            for group in found:
-                taken[side := sentiment(self._tone(group.wordings))] += 1
-                worth.append(math.sqrt(group.estimate) / (taken[side] + 2) / (3 if side == "neutral" else 1))
-                worth[-1] /= 1 if group.is_verdict or is_description(group.wordings[0]) else 1.5
-            found = [found[place] for place in sorted(best_first(np.array(worth))[: most + SPARE])]
-        found = refined(found, self._meanings)
-        grouped = {text for group in found if len(group.wordings) > 1 for text in group.wordings}
-        return list(_distinct(filter(None, (self._counted(group, grouped) for group in found))))
+    def points(self, most: int, *, any_remark: bool) -> list[Point]:
+        """Somewhat over `most`, if there are so many, the best supported first. No side crowds another out.
+
+        With `any_remark`, what only one reviewer says is among them.
+        """
+        is_small = len(self._said) < FEW
+        points, counted = list[Point](), set[str]()
+        for group in self._groups if is_small else self._largest(most + SPARE, stories=any_remark):
+            # What the judge turns away, as "too big" among "too small", may make a point of its own.
+            left = [text for text in group.wordings if text not in counted]
+            while left and (point := self._counted(replace(group, wordings=left))):
+                points.append(point)
+                counted |= point.wordings.keys()
+                left = [text for text in left if text not in counted]
+                is_many = sum(len(self._said[text]) for text in left) >= LEFT * point.support
+                if not (is_many or (is_small and (any_remark or len(left) > 1))):
+                    break
+        points = self._distinct(self._with_verdicts_joined(points))
+        return points + self._remarks(points) if any_remark and is_small else points
+
+    def _remarks(self, points: Sequence[Point]) -> list[Point]:
+        """What one reviewer says beyond these points: a sentence that joins statements, or one that adds detail."""
+        shared = [point for point in points if point.support > 1]
+        claims = {one: content(point.text) for point in shared for own in point.wordings.values() for one in own}
+        quoted = {point.quoted for point in points}
+        options = [*compounds(self._statements), *((one, [one]) for one in claims if one.quote and one not in quoted)]
+        found = [
+            whole
+            for whole, parts in options
+            if quoted.isdisjoint(claims.keys() & parts)
+            and all(len(content(whole.text)) >= len(claims[one]) + MORE for one in parts if one in claims)
+            and not self._retractions.undone(parts)
+        ]
+        tones = self._meanings.tones(texts := [self._meanings.unnamed(one.text) for one in found]).tolist()
+        return [Point(one, {text: [one]}, tone, 0, False) for one, text, tone in zip(found, texts, tones, strict=True)]
+
+    def _largest(self, count: int, *, stories: bool) -> list[Group]:
+        """Of each side in turn. Without `stories`, none that only tells, in a neutral tone, what reviewers did."""
+        taken, worth = Counter[Sentiment](), dict[int, float]()
+        for place, group in enumerate(self._groups):
+            side = sentiment(self._tone(group.wordings))
+            if stories or side != "neutral" or fmean(map(is_description, group.wordings)) > 0.5:
+                taken[side] += 1
+                worth[place] = math.sqrt(group.estimate) / (taken[side] + 2) / (3 if side == "neutral" else 1)
+        return [self._groups[place] for place in sorted(heapq.nlargest(count, worth, key=worth.__getitem__))]
 
     def _tone(self, wordings: Sequence[str]) -> float:
         return float(self._meanings.tones(wordings).mean())
 
-    def _counted(self, group: Group, grouped: Set[str]) -> Point | None:
+    def _counted(self, group: Group) -> Point | None:
         if not (quotable := self._quotable(group)):
             return None
         claim, quoted = self._best_worded(quotable)
-        agreeing = group.wordings if group.is_verdict else self._agreeing(claim, group.wordings, grouped)
+        agreeing = group.wordings if group.is_verdict else self._matcher.agreeing(claim, group.wordings)
         said = self._standing([claim, *agreeing])
-        return Point(quoted, said, self._point_tone(claim, said), group.is_verdict)
+        tone = fmean([self._tone(list(said)), self._tone([claim])])
+        return Point(quoted, said, tone, self._mood(said), group.is_verdict)
+
+    def _mood(self, said: dict[str, list[Statement]]) -> float:
+        reviews = {one.passage.review for own in said.values() for one in own}
+        others = ([tone for text, tone in self._review_tones[review] if text not in said] for review in reviews)
+        return sum(sum(own) / (len(own) + 1) for own in others) / len(reviews)
+
+    @cached_property
+    def _review_tones(self) -> dict[int, list[tuple[str, float]]]:
+        """Each review's wordings, with how much warmer they are than the item's others."""
+        tones = self._meanings.tones(list(self._said), guess=len(self._said) >= FEW)
+        found: defaultdict[int, list[tuple[str, float]]] = defaultdict(list)
+        for (text, own), tone in zip(self._said.items(), (tones - tones.mean()).tolist(), strict=True):
+            for statement in own:
+                found[statement.passage.review].append((text, tone))
+        return found
 
     def _standing(self, wordings: Sequence[str]) -> dict[str, list[Statement]]:
         """Each wording's statements that their reviews do not take back, if it has any."""
         undone = self._retractions.undone([one for text in wordings for one in self._said[text]])
         return {text: own for text in wordings if (own := [one for one in self._said[text] if one not in undone])}
-
-    def _point_tone(self, claim: str, said: dict[str, list[Statement]]) -> float:
-        tones, describes = (self._tone(list(said)), self._tone([claim])), is_description(claim)
-        # A reviewer's story that is neutral by itself stays so, whatever goes with it.
-        tone = DESCRIPTION * fmean(tones) if describes else min(tones, key=abs)
-        denies = bool(NEGATION.search(claim))
-        if abs(tone) < (3 if denies else 2) * NEUTRAL and (describes or denies):
-            if (mood := self._mood(said)) * tone > 0:
-                return tone + mood
-            if mood < -NEUTRAL:  # Faint praise from people who otherwise complain is more likely a misreading.
-                return 0
-        return tone if describes or abs(tone) > STORY else 0
-
-    def _mood(self, said: dict[str, list[Statement]]) -> float:
-        """The tone of what else these reviewers say. It tells that a fact, as "it is not unlocked", is a complaint."""
-        reviews = list(dict.fromkeys(one.passage.review for same in said.values() for one in same))[:CONTEXT]
-        others = [text for review in reviews for text in self._reviews[review][:4] if text not in said]
-        return float(self._meanings.tones(others, guess=True).sum() / (len(others) + 4)) if len(reviews) > 1 else 0
 
     def _quotable(self, group: Group) -> list[tuple[str, Statement]]:
         """The statements that stand alone; failing any, those that keep their tone with the "but" that follows."""
@@ -171,63 +186,54 @@ class Tally:
         """The one that is most like the others, has a clear tone, reads well, and has the words that reviewers use."""
         texts = list(dict.fromkeys(text for text, _ in quotable))
         tones, weights = self._meanings.tones(texts), np.sqrt([len(self._said[text]) for text in texts])
-        clear = 6 * np.minimum(np.sign(np.median(tones)) * tones, 0.6)
-        typical = dict(zip(texts, self._meanings.mean_likeness(texts, weights) + clear, strict=True))
-
+        heaviest = best_first(weights)[:100]
+        likeness = np.average(self._meanings.likeness(texts, [texts[row] for row in heaviest]), 1, weights[heaviest])
+        typical = dict(zip(texts, 2 * likeness + 6 * np.sign(np.median(tones)) * tones, strict=True))
         reasons = Counter(stem for text in texts for stem in self._meanings.reasons(text))
 
         def merit(option: tuple[str, Statement]) -> float:
             text, quote = option[0], option[1].quote or ""
             size = len(quote.split())
             faults = 0.5 * max(size - 7, 0) + (size < 4) + is_personal(quote) + 2 * (not is_prose(quote))
-            if len(self._reviews) <= FEW_REVIEWS:
-                return float(typical[text] - faults + USUAL_OF_FEW * self._consensus.density(quote))
             # Every review that is counted should say all of it, so a detail that the others lack is a fault.
             details = sum(max(1 - 2.5 * (reasons[stem] - 1) / len(texts), 0) for stem in self._meanings.reasons(text))
-            faults += DETAIL * (details + (not _JOINING.isdisjoint(words(quote))))
+            faults += DETAIL * (len(texts) > MANY) * (details + (not _JOINING.isdisjoint(words(quote))))
             return float(typical[text] - faults + USUAL * self._consensus.density(quote))
 
         return max(quotable, key=merit)
 
-    def _promising(self, wordings: list[str]) -> list[str]:
-        """The group's own wordings, and those that the fast encoder cannot rule out."""
-        near = np.flatnonzero(self._subjects @ self._meanings.subjects(wordings).mean(0) > NEAR)
-        texts = [self._specific[row] for row in near]
-        if not texts or len(self._said) < FEW:
-            return texts
-        guesses = self._meanings.likeness(texts, wordings, guess=True).mean(1)
-        return [text for text, guess in zip(texts, guesses, strict=True) if guess > PROMISING or text in wordings]
+    def _with_verdicts_joined(self, points: Sequence[Point]) -> list[Point]:
+        kept = [point for point in points if not point.is_verdict]
+        for verdict in (point for point in points if point.is_verdict):
+            same = [point for point in kept if point.sentiment == verdict.sentiment and self._says(verdict, point)]
+            wordings = {text: own for point in (verdict, *same) for text, own in point.wordings.items()}
+            kept = [*(point for point in kept if point not in same), replace(verdict, wordings=wordings)]
+        return kept
 
-    def _agreeing(self, claim: str, wordings: list[str], grouped: Set[str]) -> list[str]:
-        """The other wordings that make the point."""
-        meanings = self._meanings
-        if not (texts := [text for text in self._promising(wordings) if text != claim]):
-            return []
-        same = np.array(texts, object)[:, None] == np.array(wordings, object)  # A wording is no witness for itself.
-        member, anywhere = same.any(1), np.array([text in grouped for text in texts])
-        scores = (meanings.likeness(texts, wordings) * ~same).sum(1) / np.maximum((~same).sum(1), 1)
-        excess = DOUBT * np.maximum([len(f"{claim} {text}".split()) - SHORT for text in texts], 0)
-        scores += member * np.maximum(MEMBER - excess, 0)
-        tone = self._tone(wordings)
-        leanings = np.sign(tone) * meanings.tones(texts)
-        scores[leanings < min(-NEUTRAL, abs(tone) - 1)] = -np.inf
+    def _says(self, verdict: Point, point: Point) -> bool:
+        """Whether the verdict says all that the point does, as "a great phone" does of "an awsome phone"."""
+        meanings, claim = self._meanings, point.claim
+        if point.is_verdict:
+            return False
+        if point.support > 2 and meanings.names_item(claim) and gives_no_reason([*point.wordings], meanings):
+            return True
+        is_near = meanings.likeness([claim], [verdict.claim])[0, 0] > REPEAT
+        return bool(is_near and meanings.inferences([verdict.claim], [claim])[0][0] > 0)
 
-        # The judge is slow, so it reads only the groups' wordings, and those whose fate it can change.
-        flat = leanings < abs(tone) - 2 * NEUTRAL
-        doubt = 1 + excess + FLAT * flat + [sway(text, claim) for text in texts]
-        due = np.flatnonzero((scores + ENTAILED > AGREES) & (anywhere | (scores - doubt < AGREES)))
-        follows, contradicts = meanings.inferences([texts[place] for place in due], [claim] * len(due))
-        scores[due] += np.clip(follows * np.where(follows > 0, FOR, AGAINST), -doubt[due], ENTAILED)
-        opposed = contradicts > np.where(flat[due], 0.5, OPPOSITE)
-        # What makes another point makes this one too only if it entails it, as "clean and big" does "big".
-        scores[due[opposed | ((anywhere & ~member)[due] & (follows < FOLLOWS))]] = -np.inf
-        return [texts[place] for place in np.flatnonzero(scores > AGREES)]
+    def _distinct(self, points: Iterable[Point]) -> list[Point]:
+        """The best supported first, without those that say little more than these do."""
+        kept, counted = list[Point](), set[str]()
+        for point in sorted(points, key=lambda point: -point.support):
+            is_new = len(counted & point.wordings.keys()) < SHARED * len(point.wordings)
+            if is_new and not any(self._repeats(point, other) for other in kept):
+                kept.append(point)
+                counted |= point.wordings.keys()
+        return kept
 
-
-def _distinct(points: Iterable[Point]) -> Iterator[Point]:
-    """The best supported first, without those whose statements are largely counted already."""
-    counted: set[str] = set()
-    for point in sorted(points, key=lambda point: -point.support):
-        if len(counted & point.wordings.keys()) < SHARED * len(point.wordings):
-            counted |= point.wordings.keys()
-            yield point
+    def _repeats(self, point: Point, other: Point) -> bool:
+        if point.is_verdict or other.is_verdict or point.tone * other.tone < 0:
+            return False
+        if self._meanings.likeness([*point.wordings], [*other.wordings]).mean() < REPEAT:
+            return False
+        claims = [point.claim, other.claim]
+        return bool(self._meanings.inferences(claims, claims[::-1])[0].max() > 0)

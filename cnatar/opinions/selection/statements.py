@@ -118,6 +118,15 @@ def statements(passages: Sequence[Passage]) -> list[Statement]:
     return found
 
 
+def compounds(statements: Sequence[Statement]) -> Iterator[tuple[Statement, list[Statement]]]:
+    """Each sentence that joins statements with no "but", as one statement, and those that it joins."""
+    for passage, group in groupby(statements, lambda statement: statement.passage):
+        parts, text = list(group), _plain(passage.text)
+        plain = not (_CONTRAST.search(passage.text) or _UNASSERTED.search(passage.text))
+        if len(parts) > 1 and plain and all(part.quote for part in parts) and len(text.split()) <= MOST_WORDS:
+            yield Statement(passage, text, text, alone=True), parts
+
+
 def whole_sentences(passages: Sequence[Passage]) -> list[Passage]:
     """The sentences that may be quoted whole; failing any, each review's last, which nothing takes back."""
     last = {passage.review: passage for passage in passages}
