@@ -158,7 +158,7 @@ def rated(reviews, half, least, item_field, text_field):
 @main.command()
 @click.argument("files", type=file, nargs=-1)
 @click.option("--items", "count", default=9, help="From each file.")
-@click.option("--seed", default=1)
+@click.option("--seed", default=2)
 def sample(files, count, seed):
     """Print pairs of a point and a sentence counted for it, and points beside their whole review, to be labelled."""
     points = []

@@ -11,9 +11,10 @@ from cnatar.types.arrays import Floats
 
 FEW = 100
 """With fewer wordings than this, the slow encoder reads them all, and nothing is guessed."""
-PROMISING, RISE = 2.8, 0.75
-"""The guessed likeness to a point at which a wording is worth the slow models' reading. The more wordings there are,
-the more come near by chance, so it rises by RISE with the log of their number, up to PROMISING."""
+RISE = 0.75
+"""The more wordings there are over FEW, the more come near a point by chance. Bars rise so with their log."""
+PROMISING, STRICTER = 2.8, 0.8
+"""The most that they rise: the guessed likeness at which a wording is worth the slow models' reading, and AGREES."""
 LIKENESS, FOLLOWS, AGREES = 0.6, 0.3, 1.2
 """A wording is counted if its likeness to the point and the judge's log odds that it entails it, so weighted, and the
 product of their tones, come to AGREES."""
@@ -23,8 +24,8 @@ of an entailment, so it is not asked where that would not be enough."""
 SIDE = 0.1
 """The product of two tones at which they are on the same side. At minus this, they are on opposite ones."""
 SHORT, MARGIN, RIVAL = 7, 1.0, -1.2
-"""The judge misses loose paraphrases. So a group's own wording is counted too if it has at most SHORT words, and its
-likeness to any other group is under RIVAL, and MARGIN under that to its own."""
+"""The judge misses loose paraphrases. So among FEW wordings, a group's own is counted too if it has at most SHORT
+words, and its likeness to any other group is under RIVAL, and MARGIN under that to its own."""
 APART, ALIKE = 2.5, 6.0
 """A wording that does not entail the point is not counted if it is APART more like the others that do not. "The room
 was spacious" and "a very spacious room" are both like "the room was clean", and make a point of their own. A likeness
@@ -35,7 +36,8 @@ class Matcher:
     def __init__(self, texts: Sequence[str], groups: Sequence[Sequence[str]], meanings: Meanings) -> None:
         """`texts` are all of an item's wordings that give a reason, and `groups` those of them that were grouped."""
         self._texts, self._subjects, self._meanings = texts, meanings.subjects(texts), meanings
-        self._settled = _settled(groups, meanings)
+        self._settled = _settled(groups, meanings) if len(texts) < FEW else set()
+        self._rise = RISE * math.log(max(len(texts) / FEW, 1))
 
     def agreeing(self, claim: str, group: Sequence[str]) -> list[str]:
         """The other wordings that make this claim, which stands for the group."""
@@ -43,7 +45,7 @@ class Matcher:
         if not (texts := [text for text in self._promising(claim, group) if text != claim]):
             return []
         sides = meanings.tones(texts) * meanings.tones([claim])
-        scores = LIKENESS * meanings.likeness(texts, [claim])[:, 0] + sides - AGREES
+        scores = LIKENESS * meanings.likeness(texts, [claim])[:, 0] + sides - AGREES - min(self._rise, STRICTER)
         settled = np.array([text in group and text in self._settled for text in texts]) & (sides > SIDE)
         settled &= len(group) > 2  # Any two remarks may be left over together.
         due = (settled | (scores + FOLLOWS * SURE > 0)) & (sides > -SIDE)
@@ -63,8 +65,7 @@ class Matcher:
             return list(self._texts)
         near = [*compress(self._texts, self._subjects @ self._meanings.subjects([claim])[0] > NEAR)]
         guesses = self._meanings.likeness(near, [claim], guess=True)[:, 0]
-        least = min(PROMISING, RISE * math.log(len(self._texts) / FEW))
-        return list(dict.fromkeys([*group, *compress(near, guesses > least)]))
+        return list(dict.fromkeys([*group, *compress(near, guesses > min(self._rise, PROMISING))]))
 
 
 def _settled(groups: Sequence[Sequence[str]], meanings: Meanings) -> set[str]:
