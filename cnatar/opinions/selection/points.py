@@ -25,6 +25,8 @@ SPARE = 4
 """In a large item, so many more groups are counted than will be printed, since some turn out to be repeats or small."""
 LEFT = 2 / 3
 """What a group has left is counted in turn if it was said so often, beside the support of the point before it."""
+ONE_TURN = 1500
+"""With more wordings than this, each turn is slow, and what a group has left is seldom among the largest points."""
 SHARED = 0.5
 """A point is a repeat if this share of its wordings is counted for better supported ones."""
 REPEAT = 0.0
@@ -111,7 +113,7 @@ class Tally:
                 counted |= point.wordings.keys()
                 left = [text for text in left if text not in counted]
                 is_many = sum(len(self._said[text]) for text in left) >= LEFT * point.support
-                if not (is_many or (is_small and (any_remark or len(left) > 1))):
+                if len(self._said) > ONE_TURN or not (is_many or (is_small and (any_remark or len(left) > 1))):
                     break
         points = self._distinct(self._with_verdicts_joined(points))
         return points + self._remarks(points) if any_remark and is_small else points
