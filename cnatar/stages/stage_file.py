@@ -17,7 +17,7 @@ from cnatar.types.analysis import Analysis, Priors, Sentence, Tokens
 from cnatar.types.document import Block, Document, Failure
 from cnatar.types.query import Query
 
-FORMAT = 3
+FORMAT = 4
 STAGES = ("parse", "embed", "network", "score", "cluster", "select")
 _PLAIN = ("id", "language", "merged")
 _ARRAYS = ("word_vectors", "sentence_vectors", "pair_scores", "word_scores", "scores", "merits", "topics")
@@ -37,14 +37,14 @@ def loads(line: str | bytes, needs: str = "parse") -> tuple[Analysis | Failure, 
     """Read a line that has been through the stage `needs`, or a later one."""
     try:
         record = json.loads(line)
-        if record["format"] not in (1, 2, FORMAT):
+        if record["format"] not in range(1, FORMAT + 1):
             raise DocumentError("unsupported-format", f"the stage file has format {record['format']}; upgrade cnatar")
         if "error" in record:
             return Failure(record["id"], record["code"], record["error"]), record["extra"]
         if (done := STAGES.index(record["stage"])) < STAGES.index(needs):
             missing = " | ".join(f"cnatar {stage}" for stage in STAGES[done + 1 : STAGES.index(needs) + 1])
             raise DocumentError("unreadable", f"this is the output of {record['stage']}; pipe it through `{missing}`")
-        return _analysis(record) if record["format"] == FORMAT else _migrated(record), record["extra"]
+        return _analysis(record) if record["format"] >= 3 else _migrated(record), record["extra"]
     except (ValueError, KeyError, TypeError, EOFError) as error:
         raise DocumentError(
             "unreadable", f"not a whole line of a stage file; give it `cnatar {needs}`'s output"
@@ -92,8 +92,9 @@ def _analysis(record: dict[str, Any]) -> Analysis:
     parts: dict[str, Any] = {name: record[name] for name in _PLAIN}
     parts |= {name: _array(record[name]) for name in _ARRAYS} | {name: _edges(record[name]) for name in _EDGES}
     parts |= {name: [*map(_sentence, record[name])] for name in _UNITS}
+    settings = {"flawed": record["settings"]["leaning"]} | record["settings"]  # Before format 4, one weight was both.
     return Analysis(
-        settings=Settings(**record["settings"]),
+        settings=Settings(**settings),
         documents=[_document(document) for document in record["documents"]],
         priors=record["priors"] and Priors(**{name: _array(text) for name, text in record["priors"].items()}),
         tokens=Tokens(**columns),
