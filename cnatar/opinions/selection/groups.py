@@ -55,7 +55,8 @@ def groups(said: Said, meanings: Meanings) -> Iterator[Group]:
                 guessed = reviews(texts[row] for row in np.flatnonzero(nearest == label))
                 yield Group(wordings, min(guessed, GROWTH * reviews(wordings)))
 
-    for tones in meanings.tones(verdicts), -meanings.tones(verdicts):
+    praise = meanings.tones(verdicts)
+    for tones in praise, -praise:
         if own := [text for text, tone in zip(verdicts, tones, strict=True) if tone > NEUTRAL]:
             yield Group(own, reviews(own), is_verdict=True)
 

@@ -143,20 +143,8 @@ def line_of(words: list[Word]) -> Line:
     joined = [words[0]]
     for word in words[1:]:
         before = joined[-1]
-        # PDFium puts a space wherever the baseline jumps, as after a superscript.
-        # It also takes some kerning for one. The box of a slanted letter or an f reaches over a true space.
-        overhangs = before.font.italic or before.font.maths or before.text[-1] in "f/" or not before.font.name
-        kerned = not word.font.name and word.text[0] == "j" and before.text[-1] in "abop"  # As TeX sets "object".
-        reach = (
-            0.15
-            if kerned or word.text[0] in ".,;:)"
-            else 0.1
-            if abs(word.y - before.y) > 0.5
-            else -1
-            if overhangs
-            else 0.04
-        )
-        if -0.1 < (word.left - before.right) / size < reach and not (len(joined) == 1 and is_raised(before, main)):
+        touches = -0.1 < (word.left - before.right) / size < _reach(before, word)
+        if touches and not (len(joined) == 1 and is_raised(before, main)):
             text = raised(word.text) if is_raised(word, before) else word.text
             joined[-1] = replace(
                 max(before, word, key=_size), text=before.text + text, left=before.left, right=word.right
@@ -168,6 +156,18 @@ def line_of(words: list[Word]) -> Line:
             word.text = _FOOTNOTE_MARK.sub("", word.text)
     text, right = " ".join(word.text for word in joined), max(word.right for word in joined)
     return Line(joined, text, joined[0].left, right, main.y, size, main.frame.page)
+
+
+def _reach(before: Word, word: Word) -> float:
+    """In ems: the widest gap between these two that is no space. PDFium takes some kerning for one."""
+    kerned = not word.font.name and word.text[0] == "j" and before.text[-1] in "abop"  # As TeX sets "object".
+    if kerned or word.text[0] in ".,;:)":
+        return 0.15
+    if abs(word.y - before.y) > 0.5:  # PDFium puts a space wherever the baseline jumps, as after a superscript.
+        return 0.1
+    # The box of a slanted letter or an f reaches over a true space.
+    overhangs = before.font.italic or before.font.maths or before.text[-1] in "f/" or not before.font.name
+    return -1 if overhangs else 0.04
 
 
 def join(parts: list[Line], column: int = 0) -> Line:

@@ -17,9 +17,8 @@ DEFINITION, SIGNPOST, FORMULA, CITATION, QUESTION, SCRAP = -2, -2, -2, -1, -1, -
 
 def structure_points(analysis: Analysis, sections: Sections, kinds: SentenceKinds) -> Floats:
     sources, own, statement = analysis.sources, sections.own, kinds.statement
-    # The first section that sums up says what is at issue, and the last what came of it. Those between say parts again.
-    before, after = places_in_runs(sources, (sections.summing_up > 0) & (np.diff(own, prepend=-1) > 0))
-    points = SUMMING_UP * sections.summing_up * ((before <= 1) | (after == 0)) + APPENDIX * sections.appendix
+    # A section that sums up between the first and the last only says a part again.
+    points = SUMMING_UP * sections.summing_up * sections.framing + APPENDIX * sections.appendix
     if sections.divided.any():
         echoes = group_z_scores(
             sentence_echoes(analysis, lambda word, echo: own[word] != own[echo]), sources, statement

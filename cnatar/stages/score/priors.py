@@ -14,7 +14,7 @@ from cnatar.stages.score.sentence_kinds import SentenceKinds, kinds_of
 from cnatar.stages.score.talk import in_talk, talk_points
 from cnatar.stages.score.word_roles import roles_of
 from cnatar.types.analysis import Analysis, Priors
-from cnatar.types.arrays import Floats, Ints, places_in_runs, z_scores
+from cnatar.types.arrays import Bools, Floats, Ints, places_in_runs, z_scores
 
 OPENING, OPENING_FITNESS = 3, 1.7
 RAISED, LOWERED = 1 / 3, 1 / 2  # The power of its points in a sentence's own fitness, beside their part in its votes.
@@ -35,7 +35,7 @@ def priors_of(analysis: Analysis) -> Priors:
     else:
         location, restart = (_curves(of, structure, settings.gamma) for of in (sources, sources[nodes.sentence]))
     likeness = _likeness(analysis.sentence_vectors, kinds.statement / (2.0 + depth))
-    emphasis = 2 ** _points(analysis, sections, kinds, trust, lead_in, likeness)
+    emphasis = 2 ** _points(analysis, sections, kinds, trust, talk, lead_in, likeness)
     location = location * emphasis
     location = location / (np.bincount(sources, location) / np.bincount(sources))[sources]
 
@@ -71,9 +71,15 @@ def priors_of(analysis: Analysis) -> Priors:
 
 
 def _points(
-    analysis: Analysis, sections: Sections, kinds: SentenceKinds, trust: Floats, lead_in: Ints, likeness: Floats
+    analysis: Analysis,
+    sections: Sections,
+    kinds: SentenceKinds,
+    trust: Floats,
+    talk: Bools,
+    lead_in: Ints,
+    likeness: Floats,
 ) -> Floats:
-    settings, points, talk = analysis.settings, np.zeros(len(trust)), in_talk(analysis)
+    settings, points = analysis.settings, np.zeros(len(talk))
     if settings.cues:
         cues = cue_points(analysis, sections, kinds, trust)
         # "We make these contributions:" speaks for its items.

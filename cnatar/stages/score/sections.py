@@ -28,6 +28,8 @@ class Sections:
     """Likewise, of its chapter or other main section."""
     summing_up: Floats
     """1 in an abstract, a conclusion or an order; less where that is long, and 0 elsewhere."""
+    framing: Bools
+    """It is in the first such section, which says what is at issue, or in the last, which says what came of it."""
     closing: Bools
     """It is in the last such section, and that stands at the back."""
     apparatus: Bools
@@ -56,7 +58,7 @@ def sections_of(analysis: Analysis) -> Sections:
     divided = np.bincount(sources, np.diff(own, prepend=-1))[sources] >= LEAST_SECTIONS
     summing_up = under("summing_up", innermost=2)
     words = np.bincount(own, analysis.lengths)[own] / np.maximum(np.bincount(sources, analysis.lengths), 1)[sources]
-    later = places_in_runs(sources, summing_up & (np.diff(own, prepend=-1) > 0))[1]
+    earlier, later = places_in_runs(sources, summing_up & (np.diff(own, prepend=-1) > 0))
     # A manual may have a chapter on "References", and a report one on "Funding".
     if (apparatus := under("apparatus")).any():
         dated = np.array([bool(_YEAR.search(sentence.text)) for sentence in analysis.sentences])
@@ -67,6 +69,7 @@ def sections_of(analysis: Analysis) -> Sections:
         own,
         main,
         summing_up * BRIEF / np.maximum(words, BRIEF),
+        summing_up & ((earlier <= 1) | (later == 0)),
         summing_up & (later == 0) & (place > BACK),
         apparatus,
         under("definition"),

@@ -31,7 +31,8 @@ def in_talk(analysis: Analysis) -> Bools:
 def talk_points(analysis: Analysis, kinds: SentenceKinds, likeness: Floats) -> Floats:
     """`likeness` is how close each sentence is to the gist."""
     cues, sources, statement, lengths = kinds.cues, analysis.sources, kinds.statement, analysis.lengths
-    tokens, speakers = analysis.tokens, [(sentence.document, sentence.speaker) for sentence in analysis.sentences]
+    tokens = analysis.tokens
+    speakers = [(sentence.document, sentence.speaker) for sentence in analysis.sentences]
     numbers = {speaker: number for number, speaker in enumerate(dict.fromkeys(speakers))}
     who, turn = np.array([numbers[speaker] for speaker in speakers], np.int32), runs(speakers)
     before, after = places_in_runs(turn, statement)
