@@ -47,6 +47,8 @@ class Settings:
     """The weight of a sentence that needs its context."""
     flawed: float = 1.0
     """The weight of one that reads badly even in it: a fragment, a line of dialogue, a definition."""
+    clarity: float = 0.0
+    """How much it counts, in the first five ranks, to be understood with nothing before it, and to say a new thing."""
     introducing: float = 0.0
     """How much it counts to be the first to name what the document goes on about."""
     gist: float = 0.0
@@ -88,7 +90,7 @@ class Settings:
         for name in ("gamma", "furniture", "leaning", "flawed", "length", "minor", "overlap"):
             if not 1e-6 <= getattr(self, name) <= 1e6:
                 raise UsageError(f"{name} is {getattr(self, name)}; give a number above 0, from 1e-6 to 1e6")
-        for name in ("echo", "sections", "cues", "talk"):
+        for name in ("echo", "clarity", "sections", "cues", "talk"):
             if not 0 <= getattr(self, name) <= 10:
                 raise UsageError(f"{name} is {getattr(self, name)}; give 0 to 10")
         if not 0 <= self.damping < 1:
@@ -151,6 +153,7 @@ _STANDARD = Settings(
     furniture=0.05,
     leaning=0.8,
     flawed=0.8,
+    clarity=1.0,
     introducing=0.1,
     gist=0.2,
     sections=1.0,
@@ -179,6 +182,7 @@ ABLATIONS: dict[str, dict[str, Any]] = {
     "no-furniture": {"furniture": 1.0},
     "no-leaning": {"leaning": 1.0},
     "no-flaws": {"flawed": 1.0},
+    "no-clarity": {"clarity": 0.0},
     "no-introductions": {"introducing": 0.0},
     "no-gist": {"gist": 0.0},
     "no-sections": {"sections": 0.0},

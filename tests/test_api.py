@@ -84,10 +84,11 @@ def test_the_result_does_not_depend_on_threads_or_neighbours(standard, article):
     assert list(standard.rank_many(["Rain fell.", article, "Crops grew."]))[1].to_dict() == alone
 
 
-@pytest.mark.parametrize("format", [1, 2, 3])
+@pytest.mark.parametrize("format", [1, 2, 3, 4])
 def test_a_stage_file_of_each_format_opens(standard, request, format):
     analysis, _ = stage_file.loads((request.path.parent / "stages" / f"format-{format}.jsonl").read_bytes(), "cluster")
     assert (analysis.settings.leaning, analysis.settings.flawed, analysis.settings.coref) == (0.8, 0.8, format == 1)
+    assert standard.select(analysis).top(1)
     assert [sentence.text for sentence in standard.finish(analysis).top(2, order="document")] == [
         "Rain fell.",
         "Crops grew.",

@@ -96,11 +96,16 @@ def _analysis(record: dict[str, Any]) -> Analysis:
     return Analysis(
         settings=Settings(**settings),
         documents=[_document(document) for document in record["documents"]],
-        priors=record["priors"] and Priors(**{name: _array(text) for name, text in record["priors"].items()}),
+        priors=record["priors"] and _priors(record["priors"]),
         tokens=Tokens(**columns),
         query=query and Query(query["text"], **{name: _array(query[name]) for name in _ASKED if name in query}),
         **parts,
     )
+
+
+def _priors(record: dict[str, str]) -> Priors:
+    arrays = {name: _array(text) for name, text in record.items()}
+    return Priors(**{"clarity": np.ones_like(arrays["fitness"])} | arrays)  # It came with format 5.
 
 
 def _sentence(record: dict[str, Any]) -> Sentence:

@@ -120,6 +120,8 @@ class Priors:
     """How close it is to the document's gist."""
     fitness: Floats
     """How well it would read in a summary."""
+    clarity: Floats
+    """How well it would read with nothing before it."""
     restart: Floats
     """(nodes,): where PageRank starts again, summing to 1."""
     vote_weight: Floats

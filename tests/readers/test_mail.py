@@ -30,6 +30,18 @@ ANN = "From: Ann Lee <ann@example.org>\nMessage-ID: <1@x>\nSubject: Roof\n"
             ],
         ),
         (
+            '>>>>> "BC" == Bo Chu <bo@example.org> writes:\n\n    BC> Shall we wait until the slates have come from\n'
+            "    BC> the quarry?\n\nNo, type R> at the prompt.\n\n--\n"
+            "You can read this thread at https://example.org/1 as it was sent to the list.",
+            [
+                'quote~| "BC" == Bo Chu <bo@example.org> writes:',
+                "quote Bo Chu| Shall we wait until the slates have come from the quarry?",
+                "prose Ann Lee| No, type R> at the prompt.",
+                "prose~ Ann Lee| --",
+                "prose~ Ann Lee| You can read this thread at https://example.org/1 as it was sent to the list.",
+            ],
+        ),
+        (
             "Agreed.\n\nFrom: Bo Chu <bo@example.org>\nSent: Monday\n\nShall we wait?",
             [
                 "prose Ann Lee| Agreed.",

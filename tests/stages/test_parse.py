@@ -34,6 +34,13 @@ from cnatar.types.document import Block
         "He leaned over the rail and said 'We sail at dawn.'",
         "She has always liked to read The Times on Sunday.",
         "The pier closed.| Scroll down for video evidence Divers left.",
+        # A name in lower case, and abbreviations that no list has.
+        "It writes the checksum.| length may be zero.",
+        "Open the file and name the file.| grep reads it.",
+        "It takes approx. three days, or misc. longer spells, with the hyperparameters set.",
+        "It is unbelievable. [laughs] and so we left.",
+        "It was paid under contract no. DE-AC03 and shown in Fig. S2 of the report.",
+        "The answer was no.| NASA agreed.",
         # Citations, and the same words in ordinary prose.
         "It follows Ash Mut. Ins. Co. v. Birch, 12 F. Supp. 2d 8 (D. Mass. 2006).| See Fed. R. Evid. 403.",
         "It was passed as Pub. L. No. 104-1 and 38 C.F.R. § 3.3 applies.| Nobody objected.",

@@ -124,6 +124,12 @@ def test_a_unit_brings_what_it_cannot_be_read_without(either, question, words, t
         assert [part for part in together if part not in str(kept)] == []
 
 
+def test_a_second_she_brings_the_sentence_that_names_her_and_not_the_first_she(standard):
+    text = "Mara Quill keeps the lighthouse. She rows out at dawn. She breeds ferrets. It pays well. Gulls nest there."
+    ranking = standard.rank(text, query="Who breeds ferrets?")
+    assert [sentence.index for sentence in ranking.top(2, order="document")] == [0, 2]
+
+
 def test_the_best_match_comes_alone_where_there_is_no_room(manual):
     assert str(manual.rank(query="What takes ten minutes?").within(6)) == "This takes about ten minutes."
 

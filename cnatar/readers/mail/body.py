@@ -10,6 +10,8 @@ from cnatar.readers.blocks import Part, ends_sentence, is_prose
 from cnatar.readers.markup import Passage
 
 _QUOTE = re.compile(r"(?:(?: ?\|(?= |$)(?!.{1,500}\w *\|\s*$)| {0,8}>(?!=|\d+%))+ ?)?")
+# A line such as `"AB" == Ann Brown` says that "AB>" will mark her words.
+_CITED, _MOST_CITED = re.compile(r'(?m)^[ >]*> "([^"\s]{1,20})" == '), 20
 _BULLET = re.compile(r"\s*(?:[-*•]|(\(?\d{1,2}[.)]|\(?[a-z]\)))\s+(?=\S)")
 _CODE = re.compile(r"[{};]\s*$|^\s*(?:\$ |#|@@ |diff -|\+\+\+ |--- a/)|\w\(.*\)\s*$| <- | [:+]?= |\S {3,}\S")
 # A step and its result, a place in a file, a time stamp, a level, a command's options.
@@ -51,6 +53,8 @@ def name_in(address: str) -> str | None:
 
 def _paragraphs(text: str) -> Iterator[Passage]:
     """Lines are joined where a program wrapped them."""
+    for label in set(_CITED.findall(text)[:_MOST_CITED]):
+        text = re.sub(rf"(?m)^([ >]*){re.escape(label)}>", r"\1>", text)
     lines = [
         (len(mark[0].replace(" ", "")), line[mark.end() :]) for line in text.split("\n") if (mark := _QUOTE.match(line))
     ]
@@ -135,7 +139,7 @@ def _attribute(parts: list[Passage], sender: str | None, is_forward: bool) -> No
 def _is_near_end(rule: Passage, following: list[Passage]) -> bool:
     """A rule across the page opens a signature, unless the message goes on under it."""
     own = takewhile(lambda part: part.quoted == rule.quoted and not _field(part.text), following)
-    return not any(is_prose(part.text) and ends_sentence(part.text) for part in own)
+    return not any(is_prose(part.text) and ends_sentence(part.text) and "://" not in part.text for part in own)
 
 
 def _writer(line: str) -> str | None:
@@ -144,7 +148,7 @@ def _writer(line: str) -> str | None:
         return None
     who = wrote[2] if wrote[1].lower() in ("schrieb", "schreef", "skrev") else ""
     who = " ".join((who if re.match(r" (?!am |op )\w", who) else line[: wrote.start()]).split())
-    named = re.sub(r"<.*| '.*|\(\S*@.*|, \S+@\S+| via .*| on \w+,? \d.*", "", who)
+    named = re.sub(r"^\S+ == |<.*| '.*|\(\S*@.*|, \S+@\S+| via .*| on \w+,? \d.*", "", who)
     named = re.split(
         r"\b\d[\d:./-]*(?i:\W?[ap]\.?m\b\.?)?(?: [+-]\d+| [A-Z]{3,4}\b)?,? |^On \w+,|(?<=[a-z]{3})[.?!] ", named
     )[-1]

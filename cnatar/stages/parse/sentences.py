@@ -11,6 +11,7 @@ from cnatar.stages.parse.inline_items import with_inline_items
 from cnatar.types.document import Block
 
 NEARBY = 2_000  # Characters within which a capitalised word may be seen again in lower case.
+UNABRIDGED = 8  # Letters. A word so long is not an abbreviation.
 THAI_SENTENCE = 60  # Characters. Thai has no stop: a space parts its sentences, and also its phrases.
 
 _WIDE = "。！？।॥؟۔։።။།"  # These end a sentence with or without a space, and abbreviate nothing.
@@ -29,6 +30,8 @@ _NEXT_WORD = re.compile(r"[\"'“‘„«»(\[¿¡_*]*\s?(\w*)(\.?)")
 _UNSPACED_WORD = re.compile(r"[A-Z][a-z]*+(?:['’][a-z]+)?,?\s")
 _INITIALS = re.compile(r"(?:[^\W\d_]{1,2}\.-?)*[^\W\d_]")
 _PLAIN_WORD = re.compile(r"[^\W\d_]?[a-zß-ÿ'’-]{2,}|\d{4}")
+_REFERENCE = re.compile(r"[A-Z]{1,4}(?:-[A-Z]{0,4})?\d")  # As in "Fig. S2" and "contract no. DE-AC03".
+_BARE_STOP = re.compile(r"\.\s+[\w(]")
 _ASIDE = re.compile(r"\([^()]{0,160}\)|《[^《》]{0,80}》|（[^（）]{0,80}）")
 _ATTRIBUTION = re.compile(
     r"(?:[A-Z][\w.]* ){1,3}(?:said|asked|cried|shouted|replied|demanded|exclaimed|whispered)[.,]"
@@ -88,9 +91,9 @@ def _ends_sentence(passage: str, start: int, stop: re.Match[str], rules: Lexicon
     if not stop["space"] and not _UNSPACED_WORD.match(passage, end):
         return not passage[stop.start() - 1].isascii() and mark != "." and "\u3040" <= passage[end] <= "\u9fff"
     following, dot = _NEXT_WORD.match(passage, end).groups()  # type: ignore[union-attr]
-    if cased and following[:1].islower() and following.islower():
-        return False
     *earlier, word = _WORD_EDGE.split(passage[max(start, stop.start() - 30) : stop.start()])
+    if cased and following[:1].islower() and following.islower():
+        return bool(_BARE_STOP.match(passage, stop.start())) and _is_whole(word, stop, rules)
     opener = following in rules.openers and not (dot and (len(following) == 1 or following in rules.numbering))
     if not stop["space"]:
         plain = rules.careless or (_PLAIN_WORD.fullmatch(word) and (opener or not word.istitle()))
@@ -116,7 +119,8 @@ def _stop_ends(
     short = word if word in rules.leading or word in rules.trailing else word.rpartition("-")[2]
     forms = {short} if cased else {short, short.capitalize()}
     figure = following[:1].isdigit() or stop.string.startswith("§", stop.end())
-    if forms & rules.leading or (figure and (forms & rules.numbering or short in rules.citing)):
+    numbered = forms & rules.numbering and (figure or _REFERENCE.match(stop.string, stop.end()))
+    if forms & rules.leading or numbered or (figure and short in rules.citing):
         return False
     abbreviated = stop.string.startswith(following + ".", stop.end()) and not opener
     if abbreviated and following in rules.citing and short.istitle() and len(short) < 7:
@@ -128,6 +132,13 @@ def _stop_ends(
     if forms & rules.trailing or _is_initials(short, cased) or (rules.ordinals and word.isdigit() and len(word) < 4):
         return opener
     return True
+
+
+def _is_whole(word: str, stop: re.Match[str], rules: Lexicon) -> bool:
+    """Whether a word is surely no abbreviation. Then even a command's name in lower case opens a new sentence."""
+    if not (word.isalpha() and word.islower() and len(word) > 3) or word in rules.leading or word in rules.trailing:
+        return False
+    return len(word) >= UNABRIDGED or f" {word} " in stop.string[max(0, stop.end() - NEARBY) : stop.end() + NEARBY]
 
 
 def _is_a_letter(before: str, letter: str, following: str, stop: re.Match[str], rules: Lexicon) -> bool:

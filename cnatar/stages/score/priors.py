@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from cnatar.settings import PAPER_GAMMA, Structure
+from cnatar.stages.score.clarity import clarity
 from cnatar.stages.score.emphasis import SUMMING_UP, cue_points, structure_points
 from cnatar.stages.score.fitness import flaws, introductions, needs
 from cnatar.stages.score.lists import dependent_items, lead_ins
@@ -65,6 +66,7 @@ def priors_of(analysis: Analysis) -> Priors:
         location=location,
         topicality=topicality,
         fitness=fitness,
+        clarity=clarity(analysis, sections, kinds, talk),
         restart=restart / restart.sum(),
         vote_weight=vote_weight,
     )

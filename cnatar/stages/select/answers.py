@@ -90,7 +90,7 @@ def answer(analysis: Analysis, index: Index, match: Match, unbiased: Callable[[]
 def unbiased(analysis: Analysis) -> Analysis:
     """Scored without regard to place, sections or the gist, since the question says what matters instead.
 
-    Nor to leaning, since a sentence brings what it leans on.
+    Nor to leaning or clarity, since a sentence brings what it leans on.
     """
-    flat = analysis.settings.but(structure="rectangle", sections=0.0, gist=0.0, introducing=0.0, leaning=1.0)
+    flat = analysis.settings.but(structure="rectangle", sections=0, gist=0, introducing=0, leaning=1, clarity=0)
     return score(analysis.adding(settings=flat))

@@ -10,7 +10,7 @@ from cnatar.stages.select.expected_counts import expected_counts
 from cnatar.stages.select.knapsack import knapsack
 from cnatar.stages.select.poisson import SPENT, Gains
 from cnatar.types.analysis import Analysis, Priors
-from cnatar.types.arrays import Bools, Floats, Ints
+from cnatar.types.arrays import Bools, Floats, Ints, unit
 
 ARTICLE = 25  # Sentences. A shorter text is summarized as if it were this long.
 CLOSING = 3  # Sentences, after which the next is from the conclusion if none of them was.
@@ -19,6 +19,8 @@ MAIN_SECTION = 0.01  # The least share of the words.
 UNFIT = 0.3  # A scrap with less fitness is not taken merely because it fits into what is left of a budget.
 SCRAP = 6  # Words. A shorter sentence fits anywhere, so it must have no fault at all.
 RETRIES = 3
+FIRST = 5  # Ranks, which are read with nothing before them.
+ALIKE, AGAIN = 0.65, 0.3  # From this cosine with one of those, a sentence has this weight for the others.
 COMPARED = 500  # Only near-repeats of this many top sentences are sought, which keeps a book's cost linear.
 
 
@@ -89,10 +91,10 @@ def cover(analysis: Analysis, priors: Priors) -> Coverage:
     while len(ranked) < wanted:
         values = np.maximum(gains.values, SPENT) * appeal
         # A short summary may end at any rank, and so has no room for what takes two sentences to say.
-        best = int(
-            (values * np.where(halves, settings.furniture, 1) if len(ranked) < SHORT_SUMMARY else values).argmax()
-        )
-        most = values[best]
+        weighed = values * np.where(halves, settings.furniture, 1) if len(ranked) < SHORT_SUMMARY else values
+        if len(ranked) < FIRST and settings.clarity:
+            weighed *= priors.clarity * np.where(_rewordings(analysis, ranked), AGAIN**settings.clarity, 1)
+        most = values[best := int(weighed.argmax())]
         # Past a short summary, every other choice goes to a main section that has had none.
         if len(ranked) >= SHORT_SUMMARY and len(ranked) % 2 and waiting.any():
             best = int(np.where(waiting, values, 0).argmax())
@@ -114,6 +116,12 @@ def cover(analysis: Analysis, priors: Priors) -> Coverage:
     order = np.array(ranked, np.int64)
     falling = np.minimum.accumulate(worth) * (1 - 1e-4) ** np.arange(len(worth))  # No two tie, even when rounded.
     return Coverage(order, falling, analysis.lengths[order], padding[order], priors.lead_in, priors.dependent)
+
+
+def _rewordings(analysis: Analysis, ranked: list[int]) -> Bools:
+    """Whether each sentence rewords a ranked one. Without their mean, the vectors of any encoder compare alike."""
+    vectors = unit(analysis.sentence_vectors - analysis.sentence_vectors.mean(axis=0))
+    return np.asarray((vectors @ vectors[ranked].T >= ALIKE).any(axis=1))
 
 
 def _main_sections(analysis: Analysis, priors: Priors) -> Bools:
