@@ -103,6 +103,10 @@ def test_sections(name, newline):
     assert sections(text.replace("\n", newline)) == expected.split("|")
 
 
+def centred(*lines):
+    return "".join(f"{line.center(72).rstrip()}\n" for line in lines) + "\n"
+
+
 @pytest.mark.parametrize(
     ("opening", "title"),
     [
@@ -111,6 +115,14 @@ def test_sections(name, newline):
         ("2021-03-03\n\n# New bridge\n\n", "New bridge"),
         ("Exhibit 10.2\n\nSUPPLY AGREEMENT\n\n", "SUPPLY AGREEMENT"),
         ("Ferry Group          A. Lee\nNote 12          March 2020\n\n        The Signal\n\n", "The Signal"),
+        (
+            "Ferry Group        A. Lee\nNote 12        Harbour Trust\n" + f"{'B. Chu':>60}\n" * 18 + "\nThe Signal\n\n",
+            "The Signal",
+        ),
+        (centred("Report from the Workshop", "on Ferry Signals"), "Report from the Workshop on Ferry Signals"),
+        (centred("Ferry Signals:", "A Survey"), "Ferry Signals: A Survey"),
+        (centred("Ferry Signals", "Ann Lee"), "Ferry Signals"),
+        (centred("Ferry Signals", "Version 3, 29 June 2007"), "Ferry Signals"),
         ("The Floods of March 2020\n\n", "The Floods of March 2020"),
         ("Introduction\n\n", None),
         ("Dear Sam,\n\n", None),

@@ -13,7 +13,7 @@ from cnatar.stages.parse.paragraphs import Paragraph, heading_marks, is_open, is
 LONGEST = 200  # Characters.
 LONGEST_WORDS = 12  # Of a heading that nothing marks as one.
 CENTRED = 8  # The least indent of a centred line.
-FRONT = 12  # The paragraphs among which the title may be.
+FRONT = 40  # The paragraphs among which the title may be.
 
 _RUN_IN = re.compile(r"(?P<heading>[^.:;\"“”]{3,100}?(?P<mark>[.:]))(?:\s*(?P<dash>--|—)\s*|\s+(?=[^\sa-z]))")
 _SEVERAL_SENTENCES = re.compile(r"[a-z]{4}[.!?] |[。；]")

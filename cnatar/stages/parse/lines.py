@@ -128,8 +128,9 @@ def _unquoted(lines: list[Line]) -> list[Line]:
 
 def _mark_masthead(lines: list[Line]) -> None:
     """The lines that open a report with words at both margins."""
-    top = [*lines[:1], *takewhile(lambda line: not line.after_blank, lines[1:16])]
-    if len(top) < len(lines) and sum(" " * 8 in line.text for line in top) > max(1, len(top) / 3):
+    top = [*lines[:1], *takewhile(lambda line: not line.after_blank, lines[1:32])]
+    both, right = sum(" " * 8 in line.text for line in top), sum(line.indent >= 32 for line in top)
+    if len(top) < len(lines) and both > 1 and both + right > len(top) / 3:
         for line in top:
             line.role = line.role or "furniture"
 

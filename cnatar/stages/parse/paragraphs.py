@@ -12,6 +12,8 @@ from cnatar.stages.parse.numbering import DIVISIONS, Number, read_number
 from cnatar.types.document import Kind
 
 WIDEST_WRAP = 140  # A longer line is a paragraph, not a wrapped line.
+FRONT = 3_000  # The characters among which the title may be.
+FULL_TITLE = 50  # Characters, which leave no room on a title's line.
 
 CAPTION = re.compile(
     r"(?:(?:Figure|Fig\.|Table|Plate|Abbildung|Abb\.|Tabelle) [A-Z]?\d+(?:\.\d+)*(?:[:.]| [-–—])"
@@ -19,6 +21,7 @@ CAPTION = re.compile(
     re.IGNORECASE,
 )
 _MARKED_HEADING = re.compile(r"(?P<hashes>#{1,6})\s+|(?P<signs>={2,6})\s*(?=[^=].*(?P=signs)$)")
+_UNDER_A_TITLE = re.compile(r"(?i)^(?:by|von|par|por|version|draft)\b|\b(?:19|20)\d\d\b|@|://")
 _LOWER_CASE_WORD = re.compile(r"[(\"“]?([^\W\d_][^\W\d_'’-]*)(?:['’-]\w+)*[,.;:!?)\"”]*(?:\s|$)")
 
 
@@ -124,6 +127,8 @@ def _continues(group: list[Line], line: Line, width: float | None, numbers: dict
         expected = number.follows(numbers.get(number.style)) or (number.path[-1] == 1 and not is_open(last.text))
         if expected or last.closed or (number.text[-1] in ".)" and not full):
             return False
+    if _title_goes_on(group, line):
+        return True
     if _in_brackets(last) and line.text.find(")") > line.text.find("(") and not last.closed:
         return True
     if is_open(last.text):
@@ -134,6 +139,19 @@ def _continues(group: list[Line], line: Line, width: float | None, numbers: dict
         return len(last.text) >= 0.5 * (width or 0) and (full or not title)
     hangs = line.indent > group[0].indent and not last.closed and bool(BULLET.match(group[0].text))
     return hangs or (full and not title)
+
+
+def _title_goes_on(group: list[Line], line: Line) -> bool:
+    """A title may be centred over several lines. Its version, its date and a short name under it are no part of it."""
+    lines, last = [*group, line], group[-1]
+    middles = [2 * one.indent + len(one.text) for one in lines]
+    if line.start > FRONT or not 0 < group[0].indent != lines[1].indent or max(middles) - min(middles) > 2:
+        return False
+    wrapped = (
+        last.text.endswith(":") or line.text[0].islower() or len(last.text) >= FULL_TITLE or len(line.text.split()) > 3
+    )
+    alike = last.text.isupper() == line.text.isupper() and all(is_title_case(one.text) for one in lines)
+    return wrapped and alike and not (line.closed or last.text.endswith(".")) and not _UNDER_A_TITLE.search(line.text)
 
 
 def _continues_after_blank(last: Line, line: Line, full: bool) -> bool:
