@@ -174,6 +174,7 @@ def test_phrases_match_whole_words_at_their_anchors(text, found):
 )
 def test_every_variant_changes_a_result_and_loses_nothing(standard, article, changes):
     texts = [article.read_text() + "\nThe island has been burning diesel since 1958.", PAPER, MEETING]
+    texts.append((article.parents[1] / "docs" / "method.md").read_text("utf-8"))  # One setting needs a long text.
     for text in texts:
         usual, varied = standard.rank(text), standard.but(**changes).rank(text)
         assert sorted(sentence.index for sentence in varied) == list(range(len(usual)))

@@ -130,6 +130,19 @@ def test_a_second_she_brings_the_sentence_that_names_her_and_not_the_first_she(s
     assert [sentence.index for sentence in ranking.top(2, order="document")] == [0, 2]
 
 
+SCRAPS = ["The mayor shrugged.", "Nobody on the quay spoke."]
+
+
+@pytest.fixture(scope="module")
+def account(standard, article):
+    return standard.rank(f"{article.read_text()}\n{' '.join(SCRAPS)}", query="Describe the mood of the island.")
+
+
+@given(st.integers(30, 150))
+def test_scraps_do_not_fill_the_last_words_of_a_broad_answer(account, words):
+    assert not {sentence.text for sentence in account.within(words)} & set(SCRAPS)
+
+
 def test_the_best_match_comes_alone_where_there_is_no_room(manual):
     assert str(manual.rank(query="What takes ten minutes?").within(6)) == "This takes about ten minutes."
 

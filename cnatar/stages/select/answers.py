@@ -9,6 +9,7 @@ from cnatar.stages.question.companions import Companions
 from cnatar.stages.question.index import Index
 from cnatar.stages.question.match import Match
 from cnatar.stages.score import score
+from cnatar.stages.score.emphasis import SHORT
 from cnatar.stages.select.coverage import cover
 from cnatar.types.analysis import Analysis
 from cnatar.types.arrays import Floats, Ints, best_first
@@ -82,7 +83,7 @@ def answer(analysis: Analysis, index: Index, match: Match, unbiased: Callable[[]
     repeats = frozenset(unit for unit in order.tolist() if first.setdefault(index.units[unit].text, unit) != unit)
     padding = index.labels | ((match.scores < 0) & (not match.broad))
     if analysis.priors:
-        padding[index.sentences] |= ~analysis.priors.statement
+        padding[index.sentences] |= ~analysis.priors.statement | (match.broad & (analysis.lengths < SHORT))
     wanted = sorted(order.tolist(), key=repeats.__contains__)
     return Answers(wanted, repeats, frozenset(np.flatnonzero(padding).tolist()), index.companions, match.scores)
 
