@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from cnatar.types.document import Document, Failure
     from cnatar.types.ranking import RankedSentence, Ranking
 
-__version__ = "0.4.0"
+__version__ = "0.5.0"
 __all__ = [
     "CnatarError",
     "Document",

@@ -17,7 +17,7 @@ from cnatar.types.analysis import Analysis, Priors, Sentence, Tokens
 from cnatar.types.document import Block, Document, Failure
 from cnatar.types.query import Query
 
-FORMAT = 4
+FORMAT = 5
 STAGES = ("parse", "embed", "network", "score", "cluster", "select")
 _PLAIN = ("id", "language", "merged")
 _ARRAYS = ("word_vectors", "sentence_vectors", "pair_scores", "word_scores", "scores", "merits", "topics")
