@@ -19,6 +19,8 @@ ENOUGH = 4
 MOOD, SUPPORT, CLEAR = 1.5, 0.4, 1.3
 """An opinion is printed for its support if its tone, its reviewers' mood and the log of their number, so weighted,
 come to CLEAR."""
+MISREAD = 2
+"""A happy mood tells ever less against a complaint that more reviews make than this, since they are not all misread."""
 SHARE = 0.2
 """Or if this share of the reviews has it."""
 CLEAR_COMPLAINT = -0.8
@@ -90,7 +92,8 @@ def _in_turn(points: Sequence[Point], reviews: int) -> Iterator[int]:
 
 def _weight(opinion: Point) -> float:
     """The fewer make a point, the more plainly they must mean it. A happy reviewer's complaint is often misread."""
-    plainness = opinion.tone if opinion.tone > 0 else -opinion.tone - MOOD * opinion.mood
+    mood = opinion.mood * (min(MISREAD / opinion.support, 1) if opinion.mood > 0 else 1)
+    plainness = opinion.tone if opinion.tone > 0 else -opinion.tone - MOOD * mood
     return plainness + SUPPORT * math.log(opinion.support)
 
 

@@ -1,5 +1,6 @@
 """Wordings that say the same, found by average linkage among the commonest."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -18,9 +19,12 @@ VARIANTS, NEIGHBOURS = 4, 14
 """So many are grouped of those in nearly the same words, and on one subject, which leaves room for rarer points."""
 LIKELY, GROWTH = 1.0, 5
 """The guessed likeness at which a wording adds to a group's estimate, and how many times over such guesses may."""
-SAME = -2.6
+SAME = -2.9
 """Two groups are one if their mean likeness is over this, plus the log of the smaller one's size. A lone wording is
 likelier a loose paraphrase than a point of its own, and two large groups are likelier two points."""
+TWICE, NEVER_MET = 0.4, 1.0
+"""A review makes one point twice TWICE as often as chance would have it. So groups that meet in a review are likelier
+two points, and those that never do gain up to NEVER_MET in likeness."""
 
 Said = Mapping[str, Sequence[Statement]]
 
@@ -36,14 +40,14 @@ class Group:
 
 def groups(said: Said, meanings: Meanings) -> Iterator[Group]:
     def reviews(texts: Iterable[str]) -> int:
-        return len({statement.passage.review for text in texts for statement in said[text]})
+        return len(reviews_of(texts, said))
 
     verdicts = [text for text in said if meanings.is_verdict(text)]
     texts = [text for text in said if not meanings.is_verdict(text)]
     if rows := _commonest(texts, said, meanings):
         common = [texts[row] for row in rows]
         meanings.centre_on(common)
-        labels = _linked(meanings.likeness(common, common))
+        labels = _linked(meanings.likeness(common, common), *_meetings(common, said))
         nearest = _nearest(texts, common, labels, meanings)
         nearest[rows] = labels
         for label in dict.fromkeys(labels):
@@ -59,6 +63,10 @@ def groups(said: Said, meanings: Meanings) -> Iterator[Group]:
     for tones in praise, -praise:
         if own := [text for text, tone in zip(verdicts, tones, strict=True) if tone > NEUTRAL]:
             yield Group(own, reviews(own), is_verdict=True)
+
+
+def reviews_of(texts: Iterable[str], said: Said) -> set[int]:
+    return {statement.passage.review for text in texts for statement in said[text]}
 
 
 def _nearest(texts: Sequence[str], common: Sequence[str], labels: Ints, meanings: Meanings) -> Ints:
@@ -101,14 +109,24 @@ def _commonest(texts: Sequence[str], said: Said, meanings: Meanings) -> list[int
     return kept
 
 
-def _linked(likeness: Floats) -> Ints:
+def _meetings(texts: Sequence[str], said: Said) -> tuple[Floats, Floats]:
+    """How many reviews have both of two wordings, and how many would by chance. -> (texts, texts) each"""
+    reviews = [reviews_of([text], said) for text in texts]
+    met = np.array([[len(one & other) for other in reviews] for one in reviews], np.float32)
+    return met, np.outer(met.diagonal(), met.diagonal()) / len(reviews_of(said, said))
+
+
+def _linked(likeness: Floats, met: Floats, expected: Floats) -> Ints:
     """Each wording's group, from 1, by average linkage."""
     means, sizes, labels = likeness.copy(), np.ones(len(likeness), np.float32), np.arange(len(likeness))
     np.fill_diagonal(means, -np.inf)
-    while (scores := means - np.minimum.outer(np.log(sizes), np.log(sizes))).max() > SAME:
+    # The log ratio of two Poisson likelihoods, which adds up over the wordings of two groups.
+    odds = met * math.log(TWICE) + (1 - TWICE) * expected
+    while (scores := means + np.minimum(odds, NEVER_MET) - np.minimum.outer(*[np.log(sizes)] * 2)).max() > SAME:
         one, two = np.unravel_index(scores.argmax(), scores.shape)
         means[one] = means[:, one] = np.average(means[[one, two]], 0, sizes[[one, two]])
         means[two] = means[:, two] = -np.inf
+        odds[one] = odds[:, one] = odds[one] + odds[two]
         sizes[one] += sizes[two]
         labels[labels == two] = one
     return labels + 1

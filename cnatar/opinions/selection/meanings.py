@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import logit
@@ -30,8 +31,14 @@ BLOCK = 2000
 """So many guessed vectors are held at once."""
 PRIOR = 14
 """With so many wordings, half of what they share is discounted. Fewer may all make one point."""
-CLAIM, SUBJECT, BASE = 8.5, 4.0, -3.1
-"""The weights of the two cosines, and the intercept, in the log odds that two statements make one point."""
+CLAIM, SUBJECT, OPPOSED, BASE = 8.5, 4.0, 4.0, -3.1
+"""The weights of the two cosines and of opposite tones, and the intercept, in the log odds that two statements make one
+point."""
+WIDE, WORDINGS = 0.11, 45
+"""A direction in which an item's wordings have this variance counts half in a cosine. Fewer than WORDINGS tell less of
+the variance, so they are discounted less."""
+AXES = 50
+"""So many of the widest directions are discounted. The others would hardly change."""
 
 _RATINGS = content(
     "great good nice excellent awesome amazing perfect fantastic wonderful best superb decent outstanding lovely "
@@ -47,13 +54,33 @@ _VERDICT = _RATINGS | content(
 _NO_NAMES = FUNCTION | set(words("one time year week month morning price point feature issue problem review way size"))
 
 
+@dataclass(frozen=True)
+class _Space:
+    """Where vectors are compared. Its widest directions are shrunk, lest all complaints look alike for their tone."""
+
+    centre: Floats
+    axes: Floats | None = None
+    """Each is as long as the root of the share that is taken off along it. -> (axes, d)"""
+
+    @classmethod
+    def of(cls, vectors: Floats, centre: Floats) -> "_Space":
+        _, spreads, axes = np.linalg.svd(unit(vectors - centre), full_matrices=False)
+        variances = spreads**2 / max(len(vectors), WORDINGS)
+        shrinkage = 1 - np.sqrt(WIDE / (variances + WIDE))
+        return cls(centre, (np.sqrt(shrinkage)[:, None] * axes)[:AXES])
+
+    def placed(self, vectors: Floats) -> Floats:
+        centred = vectors - self.centre
+        return unit(centred if self.axes is None else centred - centred @ self.axes.T @ self.axes)
+
+
 class Meanings:
     def __init__(self, reviews: Sequence[str], runtime: Runtime) -> None:
         self._runtime = runtime
         self._known: dict[str, dict[str, Floats]] = {SUBJECTS: {}, CLAIMS: {}}
         self._judged: dict[tuple[str, str], Floats] = {}
         self._fitted_on, self._base = 0, BASE - 1
-        self._centres: tuple[Floats, Floats] = fitted.CENTRE, np.zeros(1, np.float32)
+        self._spaces = _Space(fitted.CENTRE), _Space(np.zeros(1, np.float32))
         self._names = item_names(reviews)
         self._verdict_words = _VERDICT | content(" ".join(self._names))
         name = "|".join(map(re.escape, sorted(self._names))) or "(?!)"
@@ -129,7 +156,8 @@ class Meanings:
         share = len(texts) ** 2 / (len(texts) ** 2 + PRIOR**2)
         claims = share * self.claims(texts).mean(0) + (1 - share) * fitted.CENTRE
         self._base = BASE + share - 1  # What is not discounted makes all pairs a little more alike.
-        self._centres = claims, share * self.subjects(texts).mean(0)
+        subjects = self.subjects(texts)
+        self._spaces = _Space.of(self.claims(texts), claims), _Space.of(subjects, share * subjects.mean(0))
 
     def likeness(self, texts: Sequence[str], others: Sequence[str], *, guess: bool = False) -> Floats:
         """Roughly the log odds that two statements make one point. -> (texts, others)
@@ -139,11 +167,11 @@ class Meanings:
         claims = self._guessed_claims(texts) if guess else self.claims(texts), self.claims(others)
         subjects = self.subjects(texts), self.subjects(others)
         claim, subject = (
-            unit(ours - centre) @ unit(theirs - centre).T
-            for (ours, theirs), centre in zip((claims, subjects), self._centres, strict=True)
+            space.placed(ours) @ space.placed(theirs).T
+            for (ours, theirs), space in zip((claims, subjects), self._spaces, strict=True)
         )
         opposed = np.maximum(-np.outer(tone.tones(texts, claims[0]), tone.tones(others, claims[1])), 0)
-        return np.asarray(CLAIM * claim + SUBJECT * subject - opposed + self._base)
+        return np.asarray(CLAIM * claim + SUBJECT * subject - OPPOSED * opposed + self._base)
 
     def tones(self, texts: Sequence[str], *, guess: bool = False) -> Floats:
         """The chance that each is praise, less the chance that it is a complaint."""

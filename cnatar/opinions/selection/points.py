@@ -11,7 +11,7 @@ from statistics import fmean
 import numpy as np
 
 from cnatar.opinions.selection.consensus import Consensus
-from cnatar.opinions.selection.groups import Group, gives_no_reason, groups
+from cnatar.opinions.selection.groups import Group, gives_no_reason, groups, reviews_of
 from cnatar.opinions.selection.matching import FEW, Matcher
 from cnatar.opinions.selection.meanings import NEUTRAL, Meanings
 from cnatar.opinions.selection.retractions import Retractions
@@ -21,7 +21,7 @@ from cnatar.opinions.text import Passage, is_prose
 from cnatar.opinions.words import content, is_description, is_personal, words
 from cnatar.types.arrays import best_first
 
-SPARE = 4
+SPARE = 8
 """In a large item, so many more groups are counted than will be printed, since some turn out to be repeats or small."""
 LEFT = 2 / 3
 """What a group has left is counted in turn if it was said so often, beside the support of the point before it."""
@@ -29,7 +29,7 @@ ONE_TURN = 1500
 """With more wordings than this, each turn is slow, and what a group has left is seldom among the largest points."""
 SHARED = 0.5
 """A point is a repeat if this share of its wordings is counted for better supported ones."""
-REPEAT = 0.0
+REPEAT = -0.7
 """Or if its likeness to one of them is over this, and either entails the other."""
 FEW_REVIEWS = 12
 """So few reviews share few opinions, so their summary may have any one reviewer's remark."""
@@ -151,7 +151,8 @@ class Tally:
         if not (quotable := self._quotable(group)):
             return None
         claim, quoted = self._best_worded(quotable)
-        agreeing = group.wordings if group.is_verdict else self._matcher.agreeing(claim, group.wordings)
+        reviews = len(reviews_of(group.wordings, self._said))
+        agreeing = group.wordings if group.is_verdict else self._matcher.agreeing(claim, group.wordings, reviews)
         said = self._standing([claim, *agreeing])
         tone = fmean([self._tone(list(said)), self._tone([claim])])
         return Point(quoted, said, tone, self._mood(said), group.is_verdict)
@@ -219,7 +220,7 @@ class Tally:
             return False
         if point.support > 2 and meanings.names_item(claim) and gives_no_reason([*point.wordings], meanings):
             return True
-        is_near = meanings.likeness([claim], [verdict.claim])[0, 0] > REPEAT
+        is_near = meanings.likeness([claim], [verdict.claim])[0, 0] > 0
         return bool(is_near and meanings.inferences([verdict.claim], [claim])[0][0] > 0)
 
     def _distinct(self, points: Iterable[Point]) -> list[Point]:

@@ -85,6 +85,10 @@ _ELLIPTIC = _pattern(r"\b(?:(?:is|are|was|were|do|does|did|has|have|can|will|wo)
 _FRAME = _pattern(rf"\b(?:if|unless|when|unlike|compared)\b|{_OTHER_THING}|[\"“(]")
 _PHRASE = _pattern(r"^\W*(?:for|from|in|on|at|with|after|before|as|since|when|while|because of|due to|to|by|of)\b")
 _COURTESY = _pattern(r"^(?:many )?(?:thanks?|thx|cheers|hi|hello|regards)\b(?! to\b)(?:\W+\w+){0,5}\W*$")
+# "Quick and easy setup" says both of the setup.
+_ADJECTIVES = _pattern(
+    r"\W*\w+ (?:and|&) (?:easy|simple|fast|quick) (?!(?:too?|enough)\b)\w+\W*",
+)
 _PRONOUN = _pattern(r"^\W*(?:it|they|that)\b")
 _PART = _pattern(r"^\W*(?:the|my|its|their|our|his|her)\b")
 
@@ -152,6 +156,8 @@ def _clauses(part: str) -> Iterator[tuple[int, str]]:
     for joint in _JOINT.finditer(part):
         before = part[start : joint.start()]
         if _QUALIFIED.search(before) or _UNASSERTED.search(before):
+            break
+        if not joint["clause"] and _ADJECTIVES.fullmatch(part, start):
             break
         # "The lid is thin and very loose" and "not fast and easy" each stay whole.
         if _is_claim(before) and (joint["clause"] or not (NEGATION.search(before) or _PART.match(before))):
