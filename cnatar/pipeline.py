@@ -20,7 +20,7 @@ from cnatar.stages.select import Selection, select
 from cnatar.system import concurrency, machine
 from cnatar.system.once import once
 from cnatar.tokens import token_counter
-from cnatar.toolkit import Toolkit, fingerprint, load_ahead
+from cnatar.toolkit import Toolkit, fingerprint
 from cnatar.types.analysis import Analysis, merge
 from cnatar.types.document import Document, Failure
 from cnatar.types.ranking import Ranking
@@ -51,7 +51,8 @@ class Ranker:
 
     def warm(self) -> None:
         """Load the models now, and not on first use."""
-        load_ahead(toolkit := self.toolkit(self.settings.language or "en"))
+        toolkit = self.toolkit(self.settings.language or "en")
+        toolkit.load_ahead()
         toolkit.warm()
 
     def toolkit(self, language: str) -> Toolkit:
@@ -146,7 +147,7 @@ class Ranker:
     def _parse_ahead(self, document: Document) -> Analysis:
         language = self.language_of(document)
         if document.text.strip():
-            load_ahead(self.toolkit(language))
+            self.toolkit(language).load_ahead()
         return self._parse(document, language)
 
 

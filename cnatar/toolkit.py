@@ -2,9 +2,6 @@
 
 import hashlib
 import json
-import os
-import threading
-from contextlib import suppress
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
@@ -79,6 +76,9 @@ class Toolkit:
     def pair_scorer(self) -> "PairScorer":
         return _pair_scorer(store.hub_folder(languages.PAIR_SCORER, self.runtime.offline), machine.device(self.runtime))
 
+    def load_ahead(self) -> None:
+        encoders.load_ahead(tuple(self.encoder_names), self.runtime)
+
     def warm(self) -> None:
         self.parser()
         for name in self.encoder_names:
@@ -115,20 +115,6 @@ def fingerprint(settings: Settings, runtime: Runtime, stage: str, language: str 
     if stage != "parse" and (names := toolkit.encoder_names):
         decisive += [*map(store.identity, names), encoders.precision(runtime)]
     return hashlib.sha256(json.dumps(decisive, sort_keys=True).encode()).hexdigest()[:16]
-
-
-@once
-def load_ahead(toolkit: Toolkit) -> None:
-    """Load the encoders, which is native work, while Python imports spaCy."""
-
-    def load() -> None:
-        with suppress(Exception):  # It is left for the stage that needs the model, which will say what is wrong.
-            for name in filter(store.has_encoder, toolkit.encoder_names):
-                toolkit.encoder(name)
-
-    (thread := threading.Thread(target=load, name="load-ahead")).start()
-    if hasattr(os, "register_at_fork"):  # A child would wait for ever for the locks that the thread holds.
-        os.register_at_fork(before=thread.join)
 
 
 @once

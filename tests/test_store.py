@@ -118,8 +118,7 @@ def test_a_whole_pinned_snapshot_in_the_hubs_own_cache_serves_offline(tmp_path, 
 def test_a_fork_waits_for_models_that_are_loading_ahead():
     program = """
 import os, signal, sys, time, cnatar
-from cnatar.toolkit import load_ahead
-load_ahead(cnatar.Ranker.load(device="cpu").toolkit("en"))
+cnatar.Ranker.load(device="cpu").toolkit("en").load_ahead()
 while "openvino" not in sys.modules:  # Now the thread holds the lock on its import.
     time.sleep(0.001)
 if not os.fork():

@@ -1,6 +1,8 @@
 """Word and sentence vectors from a pretrained encoder: OpenVINO on a CPU, torch on a GPU."""
 
 import os
+import threading
+from contextlib import suppress
 
 from cnatar import store
 from cnatar.encoders.encoder import Backend, Encoder
@@ -10,7 +12,7 @@ from cnatar.settings import Runtime
 from cnatar.system import machine
 from cnatar.system.once import once
 
-__all__ = ["Encoder", "load", "precision"]
+__all__ = ["Encoder", "load", "load_ahead", "precision"]
 
 
 def load(name: str, runtime: Runtime) -> Encoder:
@@ -19,6 +21,20 @@ def load(name: str, runtime: Runtime) -> Encoder:
     threads = runtime.threads or machine.cores()
     # A forked process inherits the encoder without the threads that run it, and so loads its own.
     return _load(name, machine.device(runtime), precision(runtime), threads, os.getpid())
+
+
+@once
+def load_ahead(names: tuple[str, ...], runtime: Runtime) -> None:
+    """Load those that are downloaded, which is native work, while Python gets on with something else."""
+
+    def load_each() -> None:
+        with suppress(Exception):  # It is left for the step that needs the model, which will say what is wrong.
+            for name in filter(store.has_encoder, names):
+                load(name, runtime)
+
+    (thread := threading.Thread(target=load_each, name="load-ahead")).start()
+    if hasattr(os, "register_at_fork"):  # A child would wait for ever for the locks that the thread holds.
+        os.register_at_fork(before=thread.join)
 
 
 def precision(runtime: Runtime) -> str:

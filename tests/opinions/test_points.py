@@ -2,12 +2,14 @@ import itertools
 import json
 import subprocess
 import sys
+from types import SimpleNamespace
 
+import numpy as np
 import pytest
 from bs4 import BeautifulSoup
 
 from cnatar import encoders
-from cnatar.opinions.selection import groups
+from cnatar.opinions.selection import choice, groups
 from cnatar.opinions.selection.meanings import CLAIMS
 from cnatar.settings import Runtime
 
@@ -131,6 +133,18 @@ def test_of_lone_complaints_that_of_an_unhappy_reviewer_is_printed(summarizer):
         reviews = [*FAST * 5, happy.format(first), unhappy.format(second)]
         points = summarizer.summarize(reviews, sentences=2).sentences
         assert [one.evidence[0].review for one in points if one.sentiment == "negative"] == [16]
+
+
+@pytest.mark.parametrize(("support", "is_clear"), [(2, False), (10, True)])
+def test_a_happy_mood_tells_only_against_a_complaint_that_few_make(support, is_clear):
+    complaint = SimpleNamespace(tone=-0.9, mood=0.6, support=support)
+    assert (choice._weight(complaint) > choice.CLEAR) == is_clear
+
+
+@pytest.mark.parametrize(("together", "points"), [(0, 1), (5, 2)])
+def test_doubtful_wordings_are_two_points_if_reviews_have_both(together, points):
+    likeness, met = np.full((2, 2), groups.SAME), np.array([[10.0, together], [together, 10.0]])
+    assert len(set(groups._linked(likeness, met, expected=np.full((2, 2), 2.0)))) == points
 
 
 def test_reviews_that_assert_nothing_are_quoted_whole(summarizer):

@@ -15,6 +15,8 @@ from cnatar.settings import Runtime
     [
         ("The cord is short, and it is too stiff.", ["The cord is short.", "It is too stiff."]),
         ("Easy setup, great sound", ["Easy setup.", "Great sound."]),
+        ("Quick and easy setup.", ["Quick and easy setup."]),
+        ("Very quiet and easy to clean.", ["Very quiet.", "Easy to clean."]),
         ("The lid and the cord are thin.", ["The lid and the cord are thin."]),
         ("The lid is thin and very loose.", ["The lid is thin and very loose."]),
         ("It is not fast and easy to use.", ["It is not fast and easy to use."]),

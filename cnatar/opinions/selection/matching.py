@@ -13,10 +13,8 @@ FEW = 100
 """With fewer wordings than this, the slow encoder reads them all, and nothing is guessed."""
 RISE = 0.75
 """The more wordings there are over FEW, the more come near a point by chance. Bars rise so with their log."""
-PROMISING, STRICTER = 2.8, 0.5
+PROMISING, STRICTER = 2.8, 0.8
 """The most that they rise: the guessed likeness at which a wording is worth the slow models' reading, and AGREES."""
-LEEWAY = 0.5
-"""A guess may fall so far short."""
 LIKENESS, FOLLOWS, CONTRADICTS, TONE, AGREES = 0.42, 0.25, 0.05, 0.75, 0.85
 """A wording is counted if these, so weighted, and its margin come to AGREES: its likeness to the point, the judge's log
 odds that it entails the point, less those that it contradicts it, and the product of their tones."""
@@ -68,7 +66,7 @@ class Matcher:
             return list(self._texts)
         near = [*compress(self._texts, self._subjects @ self._meanings.subjects([claim])[0] > NEAR)]
         guesses = self._meanings.likeness(near, [claim], guess=True)[:, 0]
-        return list(dict.fromkeys([*group, *compress(near, guesses > min(self._rise, PROMISING) - LEEWAY)]))
+        return list(dict.fromkeys([*group, *compress(near, guesses > min(self._rise, PROMISING))]))
 
     def _scores(self, texts: Sequence[str], claim: str, group: Sequence[str], reviews: int) -> Floats:
         """The log odds that each makes the claim, before its tone and the judge are heard."""

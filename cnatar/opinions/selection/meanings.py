@@ -76,6 +76,7 @@ class _Space:
 
 class Meanings:
     def __init__(self, reviews: Sequence[str], runtime: Runtime) -> None:
+        encoders.load_ahead(MODELS, runtime)
         self._runtime = runtime
         self._known: dict[str, dict[str, Floats]] = {SUBJECTS: {}, CLAIMS: {}}
         self._judged: dict[tuple[str, str], Floats] = {}

@@ -86,9 +86,7 @@ _FRAME = _pattern(rf"\b(?:if|unless|when|unlike|compared)\b|{_OTHER_THING}|[\"â€
 _PHRASE = _pattern(r"^\W*(?:for|from|in|on|at|with|after|before|as|since|when|while|because of|due to|to|by|of)\b")
 _COURTESY = _pattern(r"^(?:many )?(?:thanks?|thx|cheers|hi|hello|regards)\b(?! to\b)(?:\W+\w+){0,5}\W*$")
 # "Quick and easy setup" says both of the setup.
-_ADJECTIVES = _pattern(
-    r"\W*\w+ (?:and|&) (?:easy|simple|fast|quick) (?!(?:too?|enough)\b)\w+\W*",
-)
+_ADJECTIVES = _pattern(r"\W*\w+ (?:and|&) (?:easy|simple|fast|quick) (?!(?:too?|enough)\b)\w+\W*")
 _PRONOUN = _pattern(r"^\W*(?:it|they|that)\b")
 _PART = _pattern(r"^\W*(?:the|my|its|their|our|his|her)\b")
 
