@@ -103,7 +103,7 @@ def key_points(reviews, threshold):
 
 @main.command()
 @click.option("--items", "name", type=click.Choice(["tuning", "first", "second"]), default="second")
-@click.option("--threshold", default=0.0, help="Of key point analysis; the best on the tuning items.")
+@click.option("--threshold", default=-1.5, help="Of key point analysis; the best on the tuning items.")
 def known(name, threshold):
     """Model-written reviews with known counts."""
     items = tomllib.loads(Path(__file__).with_name("opinion_data").joinpath(f"{name}.toml").read_text("utf-8"))

@@ -13,7 +13,13 @@ from cnatar.settings import Runtime
 @pytest.mark.parametrize(
     ("review", "quotes"),
     [
-        ("The cord is short, and it is too stiff.", ["The cord is short.", "It is too stiff."]),
+        ("The cord is short, and it is too stiff.", ["The cord is short.", "The cord is short, and it is too stiff."]),
+        ("Linux is too plain and it gets useless.", ["Linux is too plain.", "Linux is too plain and it gets useless."]),
+        ("This kettle is fast and it is quiet.", ["This kettle is fast.", "It is quiet."]),
+        (
+            "We only ate breakfast in a small place down by the old harbour wall but it was good.",
+            ["We only ate breakfast in a small place down by the old harbour wall but it was good."] * 2,
+        ),
         ("Easy setup, great sound", ["Easy setup.", "Great sound."]),
         ("Quick and easy setup.", ["Quick and easy setup."]),
         ("Very quiet and easy to clean.", ["Very quiet.", "Easy to clean."]),

@@ -14,6 +14,8 @@ MOST_WORDS = 30
 """A longer quotation is no point."""
 MATCHED_WORDS = 20
 """A longer clause is matched by this many of its words."""
+NEAR_WORDS = 12
+"""An "it" that comes later in a sentence, with no mention of the item before it, may mean anything."""
 
 
 def _pattern(*parts: str) -> re.Pattern[str]:
@@ -88,6 +90,12 @@ _COURTESY = _pattern(r"^(?:many )?(?:thanks?|thx|cheers|hi|hello|regards)\b(?! t
 # "Quick and easy setup" says both of the setup.
 _ADJECTIVES = _pattern(r"\W*\w+ (?:and|&) (?:easy|simple|fast|quick) (?!(?:too?|enough)\b)\w+\W*")
 _PRONOUN = _pattern(r"^\W*(?:it|they|that)\b")
+_STAND_IN = _pattern(rf"^\W*(?:it|they|(?:this|these) {_VERB})\b")
+_THE_ITEM = _pattern(r"\b(?:it|this|these)\b")
+_NAMED = _pattern(
+    rf"\b(?:the|my|our|its|their)(?: [\w-]+){{1,3}} {_VERB}",
+    r"|^\W*(?!(?:i|it|this|that|there)\b)[\w-]+(?: life| quality)? (?:is|was) ",
+)
 _PART = _pattern(r"^\W*(?:the|my|its|their|our|his|her)\b")
 
 
@@ -112,7 +120,8 @@ def statements(passages: Sequence[Passage]) -> list[Statement]:
                 if (text := _plain(clause)) and not (_UNASSERTED.search(clause) or _COURTESY.match(text)):
                     alone = start == starts[-1]
                     quote = text if alone else _plain(passage.text[start + offset :])
-                    if start and (_ELLIPTIC.search(text) or _FRAME.search(passage.text, 0, start)):
+                    framed = start and (_ELLIPTIC.search(text) or _FRAME.search(passage.text, 0, start))
+                    if framed or _means_another_thing(text, passage.text[: start + offset]):
                         quote, alone = _plain(passage.text), False
                     usable = faithful and len(quote.split()) <= MOST_WORDS and not _is_fragment(quote)
                     matched = " ".join(text.split()[:MATCHED_WORDS])
@@ -162,6 +171,13 @@ def _clauses(part: str) -> Iterator[tuple[int, str]]:
             yield start, before
             start = joint.end()
     yield start, part[start:]
+
+
+def _means_another_thing(clause: str, before: str) -> bool:
+    """Alone, an "it" is taken for the item. But its sentence may have named a part, or wandered off to anything."""
+    if not _STAND_IN.match(clause):
+        return False
+    return bool(_NAMED.search(before) or (len(before.split()) > NEAR_WORDS and not _THE_ITEM.search(before)))
 
 
 def _is_fragment(quote: str) -> bool:
