@@ -38,7 +38,8 @@ _OTHER_THING = r"\b(?:(?:my|our|the) (?:old|older|previous|former|prior)|(?:my|o
 _PREDICATE = _pattern(rf"\b(?:{_VERB}|{_OPINION}|(?:it|they)(?:'s|'re)? \w|i \w+ \w)")
 _CONTRAST = _pattern(
     r"(?<!\bis)(?<!\bare)(?<!\bwas)(?<!\bwere)(?<!\bnothing)(?<!\banything)(?<!\ball)(?:[,;:]| -+|\.\.+)?[ .]",
-    r"(?:but|however|although|(?:even )?though|except(?: that)?|whereas|(?<=, )(?:yet|unfortunately|sadly))\b[,;]? ",
+    rf"(?:but|however(?!, {_VERB})|although|(?:even )?though|except(?: that)?|whereas",
+    r"|(?<=, )(?:yet|unfortunately|sadly))\b[,;]? ",
 )
 _JOINT = _pattern(
     rf"(?P<clause>(?:(?:[,;]| -+|\.\.+)? (?:and|plus|&),? |(?:,| -+) |\.\.+ ?)(?={_SUBJECT}|{_BARE_SUBJECT})|; )",
@@ -85,6 +86,10 @@ _LEANING = _pattern(
 # A clause after "but" needs what came before if it leaves words out, or stands within a condition or a comparison.
 _ELLIPTIC = _pattern(r"\b(?:(?:is|are|was|were|do|does|did|has|have|can|will|wo)(?:n't|'t)?|not|this one)\W*$")
 _FRAME = _pattern(rf"\b(?:if|unless|when|unlike|compared)\b|{_OTHER_THING}|[\"“(]")
+# "Other than that, no problems" is false without its first words, and they mean nothing alone.
+_EXCEPTED = _pattern(
+    r"\W*(?:but,? )?(?:other than that|otherwise)\b.*\b(?:no|never|nothing|perfect\w*|flawless\w*|every\w*)\b"
+)
 _PHRASE = _pattern(r"^\W*(?:for|from|in|on|at|with|after|before|as|since|when|while|because of|due to|to|by|of)\b")
 _COURTESY = _pattern(r"^(?:many )?(?:thanks?|thx|cheers|hi|hello|regards)\b(?! to\b)(?:\W+\w+){0,5}\W*$")
 # "Quick and easy setup" says both of the setup.
@@ -124,6 +129,7 @@ def statements(passages: Sequence[Passage]) -> list[Statement]:
                     if framed or _means_another_thing(text, passage.text[: start + offset]):
                         quote, alone = _plain(passage.text), False
                     usable = faithful and len(quote.split()) <= MOST_WORDS and not _is_fragment(quote)
+                    usable &= not _EXCEPTED.match(clause)
                     matched = " ".join(text.split()[:MATCHED_WORDS])
                     found.append(Statement(passage, matched, quote if usable else None, alone))
     return found
