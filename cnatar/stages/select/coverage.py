@@ -86,6 +86,8 @@ def cover(analysis: Analysis, priors: Priors) -> Coverage:
     waiting, wanted = _main_sections(analysis, priors), count - analysis.repeats.sum()
     closing, sizes = _closing(analysis, priors), np.bincount(analysis.nodes.sentence, minlength=count)
     halves = priors.dependent | np.isin(np.arange(count), priors.lead_in)
+    # Without their mean, the vectors of any encoder compare alike.
+    meanings = unit(analysis.sentence_vectors - analysis.sentence_vectors.mean(axis=0))
     ranked: list[int] = []
     worth: list[float] = []
     while len(ranked) < wanted:
@@ -93,7 +95,8 @@ def cover(analysis: Analysis, priors: Priors) -> Coverage:
         # A short summary may end at any rank, and so has no room for what takes two sentences to say.
         weighed = values * np.where(halves, settings.furniture, 1) if len(ranked) < SHORT_SUMMARY else values
         if len(ranked) < FIRST and settings.clarity:
-            weighed *= priors.clarity * np.where(_rewordings(analysis, ranked), AGAIN**settings.clarity, 1)
+            rewords = (meanings @ meanings[ranked].T >= ALIKE).any(axis=1)
+            weighed *= priors.clarity * np.where(rewords, AGAIN**settings.clarity, 1)
         most = values[best := int(weighed.argmax())]
         # Past a short summary, every other choice goes to a main section that has had none.
         if len(ranked) >= SHORT_SUMMARY and len(ranked) % 2 and waiting.any():
@@ -116,12 +119,6 @@ def cover(analysis: Analysis, priors: Priors) -> Coverage:
     order = np.array(ranked, np.int64)
     falling = np.minimum.accumulate(worth) * (1 - 1e-4) ** np.arange(len(worth))  # No two tie, even when rounded.
     return Coverage(order, falling, analysis.lengths[order], padding[order], priors.lead_in, priors.dependent)
-
-
-def _rewordings(analysis: Analysis, ranked: list[int]) -> Bools:
-    """Whether each sentence rewords a ranked one. Without their mean, the vectors of any encoder compare alike."""
-    vectors = unit(analysis.sentence_vectors - analysis.sentence_vectors.mean(axis=0))
-    return np.asarray((vectors @ vectors[ranked].T >= ALIKE).any(axis=1))
 
 
 def _main_sections(analysis: Analysis, priors: Priors) -> Bools:
