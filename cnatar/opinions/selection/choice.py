@@ -19,10 +19,10 @@ ENOUGH = 4
 MOOD, SUPPORT, CLEAR = 1.5, 0.4, 1.3
 """An opinion is printed for its support if its tone, its reviewers' mood and the log of their number, so weighted,
 come to CLEAR."""
-MISREAD = 2
-"""A happy mood tells ever less against a complaint that more reviews make than this, since they are not all misread."""
 SHARE = 0.2
 """Or if this share of the reviews has it."""
+MISREAD = 2
+"""A happy mood tells ever less against a complaint that more reviews make than this, since they are not all misread."""
 CLEAR_COMPLAINT = -0.8
 """The tone at which one review's complaint is printed, if there is no other."""
 

@@ -158,7 +158,7 @@ class Tally:
         return Point(quoted, said, tone, self._mood(said), group.is_verdict)
 
     def _mood(self, said: dict[str, list[Statement]]) -> float:
-        reviews = {one.passage.review for own in said.values() for one in own}
+        reviews = reviews_of(said, said)
         others = ([tone for text, tone in self._review_tones[review] if text not in said] for review in reviews)
         return sum(sum(own) / (len(own) + 1) for own in others) / len(reviews)
 

@@ -127,7 +127,7 @@ def _continues(group: list[Line], line: Line, width: float | None, numbers: dict
         expected = number.follows(numbers.get(number.style)) or (number.path[-1] == 1 and not is_open(last.text))
         if expected or last.closed or (number.text[-1] in ".)" and not full):
             return False
-    if _title_goes_on(group, line):
+    if line.start <= FRONT and _title_goes_on(group, line):
         return True
     if _in_brackets(last) and line.text.find(")") > line.text.find("(") and not last.closed:
         return True
@@ -145,7 +145,7 @@ def _title_goes_on(group: list[Line], line: Line) -> bool:
     """A title may be centred over several lines. Its version, its date and a short name under it are no part of it."""
     lines, last = [*group, line], group[-1]
     middles = [2 * one.indent + len(one.text) for one in lines]
-    if line.start > FRONT or not 0 < group[0].indent != lines[1].indent or max(middles) - min(middles) > 2:
+    if not 0 < group[0].indent != lines[1].indent or max(middles) - min(middles) > 2:
         return False
     wrapped = (
         last.text.endswith(":") or line.text[0].islower() or len(last.text) >= FULL_TITLE or len(line.text.split()) > 3

@@ -10,7 +10,7 @@ from cnatar.stages.parse.headings import LONGEST
 from cnatar.stages.parse.inline_items import with_inline_items
 from cnatar.types.document import Block
 
-NEARBY = 2_000  # Characters within which a capitalised word may be seen again in lower case.
+NEARBY = 2_000  # Characters within which a word may be seen again, in lower case or without a stop.
 UNABRIDGED = 8  # Letters. A word so long is not an abbreviation.
 THAI_SENTENCE = 60  # Characters. Thai has no stop: a space parts its sentences, and also its phrases.
 
@@ -138,7 +138,11 @@ def _is_whole(word: str, stop: re.Match[str], rules: Lexicon) -> bool:
     """Whether a word is surely no abbreviation. Then even a command's name in lower case opens a new sentence."""
     if not (word.isalpha() and word.islower() and len(word) > 3) or word in rules.leading or word in rules.trailing:
         return False
-    return len(word) >= UNABRIDGED or f" {word} " in stop.string[max(0, stop.end() - NEARBY) : stop.end() + NEARBY]
+    return len(word) >= UNABRIDGED or f" {word} " in _around(stop)
+
+
+def _around(stop: re.Match[str]) -> str:
+    return stop.string[max(0, stop.end() - NEARBY) : stop.end() + NEARBY]
 
 
 def _is_a_letter(before: str, letter: str, following: str, stop: re.Match[str], rules: Lexicon) -> bool:
@@ -149,8 +153,7 @@ def _is_a_letter(before: str, letter: str, following: str, stop: re.Match[str], 
         return not before.istitle()
     if letter.islower():
         return following.istitle()
-    near = stop.string[max(0, stop.end() - NEARBY) : stop.end() + NEARBY]
-    return before.islower() and following.istitle() and f" {following.lower()} " in near
+    return before.islower() and following.istitle() and f" {following.lower()} " in _around(stop)
 
 
 def _is_initials(word: str, cased: bool) -> bool:

@@ -86,8 +86,8 @@ def cover(analysis: Analysis, priors: Priors) -> Coverage:
     waiting, wanted = _main_sections(analysis, priors), count - analysis.repeats.sum()
     closing, sizes = _closing(analysis, priors), np.bincount(analysis.nodes.sentence, minlength=count)
     halves = priors.dependent | np.isin(np.arange(count), priors.lead_in)
-    # Without their mean, the vectors of any encoder compare alike.
-    meanings = unit(analysis.sentence_vectors - analysis.sentence_vectors.mean(axis=0))
+    if settings.clarity:  # Without their mean, the vectors of any encoder compare alike.
+        meanings = unit(analysis.sentence_vectors - analysis.sentence_vectors.mean(axis=0))
     ranked: list[int] = []
     worth: list[float] = []
     while len(ranked) < wanted:
